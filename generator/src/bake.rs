@@ -1,0 +1,75 @@
+//! The pipeline from a spec to an archive.
+
+use std::path::PathBuf;
+
+use specbake_runtime::archive::Archive;
+
+use crate::diagnostic::{Diagnostic, Report, Severity, Stopped};
+pub use crate::grammar::Version;
+use crate::load::{Input, Spec};
+use crate::normalize::{Dropped, Normalized, Selection};
+use crate::{index, load, normalize, resolve};
+
+/// Every stage recurses over trees as deep as the nesting limit, whatever stack the caller has.
+const STACK_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) load: load::Options,
+    pub(crate) normalize: normalize::Options,
+}
+
+impl Options {
+    /// What `specbake generate FILE` bakes with when it is given no flags.
+    pub fn for_file(path: impl Into<PathBuf>) -> Self {
+        let (headers, overlays, guides, allow_dirs, allow_hosts) = Default::default();
+        let (spec, timeout) = (Spec::File(path.into()), load::DEFAULT_TIMEOUT);
+        Self {
+            load: load::Options { spec, headers, timeout, overlays, guides, allow_dirs, allow_hosts, strict: false },
+            normalize: normalize::Options {
+                strict: false,
+                missing_document: Severity::Error,
+                selection: Selection::default(),
+            },
+        }
+    }
+}
+
+pub struct Baked {
+    pub archive: Archive,
+    /// The version that the spec was written in.
+    pub version: Version,
+    pub(crate) dropped: Dropped,
+}
+
+/// How a bake went. There is a report, and a list of what was read, also when it failed.
+pub struct Outcome {
+    pub baked: Result<Baked, Stopped>,
+    pub report: Report,
+    pub(crate) inputs: Vec<Input>,
+}
+
+pub fn bake(options: &Options) -> Outcome {
+    let (mut report, mut inputs) = (Report::new(options.load.strict), Vec::new());
+    let finished = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || stages(options, &mut inputs, &mut report));
+        thread.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    let baked = finished.unwrap_or_else(|error| {
+        Err(report
+            .stop(Diagnostic::error("system", format!("cannot start a thread: {error}")).help("free some memory")))
+    });
+    Outcome { baked, report, inputs }
+}
+
+fn stages(options: &Options, inputs: &mut Vec<Input>, report: &mut Report) -> Result<Baked, Stopped> {
+    let loaded = load::spec(&options.load, inputs, report)?;
+    let Normalized { version, document, guides, dropped } = normalize::document(loaded, &options.normalize, report)?;
+    let packed = resolve::pack(&document);
+    drop(document);
+    let api = resolve::api(&packed, &guides, report)?;
+    let (records, root) = index::records(&packed, api);
+    Ok(Baked { archive: records.finish(packed.source, root), version, dropped })
+}

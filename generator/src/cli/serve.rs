@@ -1,0 +1,44 @@
+//! `specbake serve`
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use specbake_runtime::cli::Serving;
+use specbake_runtime::mcp::Docs;
+
+use super::settings::Input;
+use super::summary::{bake_aloud, describe};
+use crate::diagnostic::Severity;
+use crate::load::Spec;
+use crate::serve::{Served, watch};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Reload when the spec, an overlay or a guide changes
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    serving: Serving,
+}
+
+pub(super) fn run(Arguments { watch: is_watched, input, serving }: Arguments) -> Result<()> {
+    let (mut options, _) = input.settle()?;
+    let is_stdio = serving.http.is_none();
+    if matches!(options.load.spec, Spec::Stdin) && (is_stdio || is_watched) {
+        bail!("a spec on standard input can only be served with --http and without --watch; give its file");
+    }
+    options.normalize.missing_document = Severity::Warning;
+    // On stdio the only client is the spec's owner.
+    options.normalize.selection.include_internal |= is_stdio;
+    let (baked, inputs) = bake_aloud(&options, false)?;
+    let transport = if is_stdio { " on stdio" } else { "" };
+    anstream::eprintln!("Serving {}{transport}: {}", options.load.spec, describe(&baked));
+    let served = Arc::new(Served::new(options, baked.archive, inputs));
+    if is_watched {
+        watch(served.clone())?;
+    }
+    Ok(serving.serve(Docs::Live(served))?)
+}

@@ -1,0 +1,364 @@
+//! Decides which words stand for an operation, a schema, a field or a section, and how much each weighs.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use specbake_runtime::archive::{RowId, Source, ValueId};
+use specbake_runtime::model::{
+    Details, Direction, Location, NamedSchema, Operation, ParameterId, PayloadId, Role, Schema, SchemaId, Section,
+    StructureId, Types,
+};
+use specbake_runtime::search::{Effects, TermId};
+
+use super::vocabulary::{Vocabulary, Word};
+use crate::resolve::{Api, is_substantial};
+
+pub(crate) fn knob(index: usize, default: f32) -> f32 {
+    static K: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
+    K.get_or_init(|| (0..40).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect())[index]
+        .unwrap_or(default)
+}
+
+/// How much a word of one field weighs, and the length in words past which it weighs less.
+#[derive(Clone, Copy)]
+struct Field(f32, f32);
+
+const TITLE: Field = Field(3.0, 5.0);
+const PATH: Field = Field(2.0, 4.0);
+const ID: Field = Field(1.2, 4.0);
+const TAGS: Field = Field(1.0, 2.0);
+const OPENING: Field = Field(1.0, 12.0);
+const PROSE: Field = Field(0.35, 40.0);
+/// These count once however often they occur.
+const ACTION: f32 = 0.6;
+const TYPE_NAME: f32 = 0.5;
+const INPUT: f32 = 0.35;
+const OUTPUT: f32 = 0.12;
+
+const LONGEST_TITLE: usize = 16;
+const MOST_FIELDS: usize = 48;
+
+/// What names a document.
+#[derive(Default)]
+pub(super) struct Names {
+    pub title: Vec<Word>,
+    /// The words of each fixed segment of the path, with how many fixed segments follow it.
+    pub path: Vec<(Word, u8)>,
+    pub effects: Effects,
+}
+
+/// Terms, each once, with their weights.
+type Bag = Rc<[(TermId, f32)]>;
+
+pub(super) struct Reader<'r, 's> {
+    source: &'s Source,
+    api: &'r Api<'s>,
+    pub vocabulary: Vocabulary,
+    texts: HashMap<ValueId, Rc<[Word]>>,
+    parameters: HashMap<ParameterId, Bag>,
+    payloads: HashMap<(PayloadId, Direction), Bag>,
+    /// The weight that each term of the current operation's inputs and outputs has had.
+    details: HashMap<TermId, f32>,
+}
+
+impl<'r, 's> Reader<'r, 's> {
+    pub fn new(source: &'s Source, api: &'r Api<'s>, vocabulary: Vocabulary) -> Self {
+        let (texts, parameters, payloads, details) = Default::default();
+        Self { source, api, vocabulary, texts, parameters, payloads, details }
+    }
+
+    /// The words of a text that say something.
+    fn words(&mut self, text: &str) -> Vec<Word> {
+        let mut words = self.vocabulary.words(text);
+        words.retain(|word| !self.vocabulary[word.term].is_filler);
+        words
+    }
+
+    /// The same for a short text that many operations share.
+    fn shared_words(&mut self, id: ValueId) -> Rc<[Word]> {
+        if let Some(words) = self.texts.get(&id) {
+            return words.clone();
+        }
+        let words: Rc<[Word]> = self.words(self.source.text(id)).into();
+        self.texts.insert(id, words.clone());
+        words
+    }
+
+    fn weigh(&mut self, words: &[Word], Field(weight, usual): Field) {
+        let length = words.iter().filter(|word| !word.is_joined).count() as f32;
+        let b = knob(11, 0.5);
+        words.iter().for_each(|word| self.vocabulary.weigh(word.term, weight / (1.0 - b + b * length / usual)));
+    }
+
+    /// Weighs a description, and returns the words of its first sentence.
+    fn prose(&mut self, text: &str, opening: Field) -> Vec<Word> {
+        const LONGEST: usize = 3000;
+        let text = without_links(&text[..text.floor_char_boundary(LONGEST)]);
+        let text = text.trim_start();
+        let end = [". ", ".\n", "\n\n", "。"].into_iter().filter_map(|end| text.find(end)).min().unwrap_or(text.len());
+        let (first, rest) = (self.words(&text[..end]), self.words(&text[end..]));
+        self.weigh(&first, opening);
+        self.weigh(&rest, Field(knob(12, PROSE.0), PROSE.1));
+        first
+    }
+
+    pub fn operation(&mut self, operation: &Operation<'_>) -> Names {
+        let (source, details) = (self.source, self.api.records.get(operation.details));
+        let id = self.words(source.text(operation.operation_id));
+        let summary = self.words(source.text(operation.summary));
+        let description = operation.description.filter(|&description| Some(description) != operation.summary);
+        // With no summary, the description's first sentence does its job.
+        let opening = self.prose(
+            source.text(description),
+            if summary.is_empty() {
+                Field(TITLE.0 * knob(13, 0.8), TITLE.1)
+            } else {
+                Field(knob(14, OPENING.0), OPENING.1)
+            },
+        );
+        self.weigh(&summary, Field(knob(15, TITLE.0), TITLE.1));
+        self.weigh(&id, if summary.is_empty() && opening.is_empty() { TITLE } else { Field(knob(16, ID.0), ID.1) });
+        for &tag in &details.tags {
+            let words = self.shared_words(tag);
+            self.weigh(&words, Field(knob(17, TAGS.0), TAGS.1));
+        }
+        let path = self.path(source.key(operation.path));
+        if operation.role != Role::Call {
+            let words = self.words("webhook event");
+            self.weigh(&words, TAGS);
+        }
+        self.inputs_and_outputs(&details);
+
+        let effects = self.effects(operation, &details, [&summary, &opening, &id]);
+        let mut title = [summary, opening, id].into_iter().find(|words| !words.is_empty()).unwrap_or_default();
+        title.retain(|word| !word.is_joined);
+        title.truncate(LONGEST_TITLE);
+        Names { title, path, effects }
+    }
+
+    fn path(&mut self, path: &str) -> Vec<(Word, u8)> {
+        let (mut fixed, mut variables) = (Vec::new(), Vec::new());
+        let mut following = 0u8;
+        for segment in path.rsplit('/') {
+            let before = fixed.len();
+            for (at, piece) in segment.rsplit(['{', '}']).enumerate().filter(|(_, piece)| !piece.is_empty()) {
+                let words = self.vocabulary.words(piece).into_iter().rev();
+                if at % 2 == 0 { fixed.extend(words.map(|word| (word, following))) } else { variables.extend(words) }
+            }
+            following = following.saturating_add(u8::from(fixed.len() > before));
+        }
+        fixed.reverse();
+        let length = fixed.iter().filter(|(word, _)| !word.is_joined).count() as f32;
+        for &(word, following) in &fixed {
+            // The end of a path says what it is about; its start only says where that lives.
+            let nearness = if following == 0 { 1.0 } else { knob(18, 0.7) };
+            self.vocabulary.weigh(word.term, knob(19, PATH.0) * nearness / (0.5 + 0.5 * length / PATH.1));
+        }
+        variables.iter().for_each(|word| self.vocabulary.weigh(word.term, INPUT));
+        fixed.retain(|(word, _)| !word.is_joined && !self.vocabulary[word.term].is_filler);
+        fixed.drain(..fixed.len().saturating_sub(LONGEST_TITLE));
+        fixed
+    }
+
+    /// What the method implies, and what the operation's own verb says: "get a token" may well be a POST.
+    fn effects(&self, operation: &Operation<'_>, details: &Details, [summary, opening, id]: [&[Word]; 3]) -> Effects {
+        let verb =
+            |word: &Word| Some(self.vocabulary[word.term].effects).filter(|effects| *effects != Effects::default());
+        let is_unspaced = summary.first().is_some_and(|word| !self.vocabulary[word.term].text.is_ascii());
+        let said = summary
+            .iter()
+            .take(if is_unspaced { usize::MAX } else { 1 })
+            .chain(opening.first())
+            .find_map(verb)
+            .or_else(|| id.iter().find_map(verb));
+        let names_one = self
+            .source
+            .key(operation.path)
+            .trim_end_matches('/')
+            .rsplit('/')
+            .next()
+            .is_some_and(|last| last.starts_with('{'));
+        let effects = match (operation.method, said) {
+            _ if operation.role != Role::Call => Effects::NOTIFY,
+            ("GET" | "HEAD", Some(said)) if !said.has(Effects::READS) && said != Effects::CREATE => {
+                said | Effects::READ
+            }
+            ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) if said == Some(Effects::LIST) || self.returns_list(details) => {
+                Effects::LIST
+            }
+            ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) if names_one => Effects::READ,
+            ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) => Effects::READS,
+            ("DELETE", said) => {
+                Effects::DELETE | said.filter(|said| said.has(Effects::ACT)).map_or(Effects::DELETE, |_| Effects::ACT)
+            }
+            ("PATCH", None) => Effects::UPDATE,
+            ("PUT", None) => Effects::UPDATE | Effects::ACT,
+            ("PUT" | "PATCH", Some(said)) => Effects::UPDATE | said,
+            (_, Some(said)) => said,
+            (_, None) if names_one => Effects::UPDATE | Effects::ACT,
+            (_, None) => Effects::CREATE | Effects::ACT,
+        };
+        if operation.deprecated { effects | Effects::DEPRECATED } else { effects }
+    }
+
+    fn success(&self, details: &Details) -> Option<PayloadId> {
+        details
+            .responses
+            .iter()
+            .find(|&&(status, _)| self.source.key(status).starts_with('2'))
+            .map(|&(_, payload)| payload)
+    }
+
+    fn returns_list(&self, details: &Details) -> bool {
+        let records = &self.api.records;
+        let schema = self.success(details).and_then(|payload| records.get(payload).content.first()?.schema);
+        schema.is_some_and(|schema| records.get(schema).types == Types::ARRAY)
+    }
+
+    fn inputs_and_outputs(&mut self, details: &Details) {
+        let mut bags: Vec<Bag> = details.parameters.iter().map(|&id| self.parameter(id)).collect();
+        bags.extend(details.body.map(|body| self.payload(body, Direction::Request)));
+        bags.extend(self.success(details).map(|response| self.payload(response, Direction::Response)));
+        self.details.clear();
+        for &(term, weight) in bags.iter().flat_map(|bag| bag.iter()) {
+            let known = self.details.entry(term).or_default();
+            if weight > *known {
+                self.vocabulary.weigh(term, weight - std::mem::replace(known, weight));
+            }
+        }
+    }
+
+    fn parameter(&mut self, id: ParameterId) -> Bag {
+        if let Some(bag) = self.parameters.get(&id) {
+            return bag.clone();
+        }
+        let api = self.api;
+        let parameter = api.records.get(id);
+        let mut terms = Vec::new();
+        if parameter.location != Location::Path {
+            self.add(&mut terms, parameter.name, knob(20, INPUT));
+        }
+        if let Some(schema) = parameter.schema {
+            self.values(&mut terms, &api.records.get(schema), if parameter.required { ACTION } else { OUTPUT });
+        }
+        self.parameters.entry(id).or_insert(bag(terms)).clone()
+    }
+
+    fn payload(&mut self, id: PayloadId, direction: Direction) -> Bag {
+        if let Some(bag) = self.payloads.get(&(id, direction)) {
+            return bag.clone();
+        }
+        let mut terms = Vec::new();
+        if let Some(schema) = self.api.records.get(id).content.first().and_then(|media| media.schema) {
+            self.contents(&mut terms, schema, direction, 0, &mut { 2 * MOST_FIELDS });
+        }
+        self.payloads.entry((id, direction)).or_insert(bag(terms)).clone()
+    }
+
+    /// The names in a schema. In a request, an enum value, a variant's tag or a flag may name the very action that is sought.
+    fn contents(
+        &mut self,
+        terms: &mut Vec<(TermId, f32)>,
+        schema: SchemaId,
+        direction: Direction,
+        depth: u8,
+        fuel: &mut usize,
+    ) {
+        let (api, is_request) = (self.api, direction == Direction::Request);
+        let Some(id) = api.records.get(schema).structure.filter(|_| depth < 4 && *fuel > 0) else { return };
+        *fuel -= 1;
+        let structure = &api.structures[StructureId::index(id)];
+        if let Some(name) = structure.name {
+            self.add(terms, self.source.key(name), knob(21, TYPE_NAME) / f32::from(1 + depth));
+        }
+        let fields = structure.fields.map(|fields| api.records.get(fields)).unwrap_or_default();
+        let is_envelope = fields.len() <= 4;
+        for field in fields.iter().take(MOST_FIELDS.min(*fuel)) {
+            let own = field.schema.map(|id| api.records.get(id)).unwrap_or_default();
+            if own.direction.meet(direction).is_none() {
+                continue;
+            }
+            *fuel = fuel.saturating_sub(1);
+            let weight = match (is_request, own.types) {
+                (true, Types::BOOLEAN) => knob(22, ACTION),
+                (true, _) => knob(20, INPUT),
+                (false, _) => knob(23, OUTPUT),
+            };
+            self.add(terms, self.source.key(field.name), weight);
+            if is_request {
+                self.values(terms, &own, knob(22, ACTION));
+            }
+            if let Some(inner) = field.schema.filter(|_| is_envelope) {
+                self.contents(terms, inner, direction, depth + 1, fuel);
+            }
+        }
+        let choices =
+            structure.choices.iter().filter(|choice| choice.kind != specbake_runtime::model::ChoiceKind::Subtypes);
+        for variant in choices.flat_map(|choice| api.records.get(choice.variants)).take(MOST_FIELDS) {
+            variant.tags.iter().filter(|_| is_request).for_each(|tag| self.add(terms, tag, knob(24, 2.0 * ACTION)));
+            self.contents(terms, variant.schema, direction, depth + 1, fuel);
+        }
+        if let Some(items) = structure.items {
+            self.contents(terms, items, direction, depth + 1, fuel);
+        }
+    }
+
+    fn values(&mut self, terms: &mut Vec<(TermId, f32)>, schema: &Schema, weight: f32) {
+        // A long enum is a list of codes, not of things to do.
+        for &value in schema.values.iter().filter(|_| schema.values.len() <= 24) {
+            terms.extend(self.shared_words(value).iter().map(|word| (word.term, weight)));
+        }
+    }
+
+    fn add(&mut self, terms: &mut Vec<(TermId, f32)>, text: &str, weight: f32) {
+        terms.extend(self.words(text).iter().map(|word| (word.term, weight)));
+    }
+
+    /// Weighs a name, and returns it as a title.
+    pub fn name(&mut self, name: &str) -> Names {
+        let mut title = self.vocabulary.words(name);
+        self.weigh(&title, TITLE);
+        title.retain(|word| !word.is_joined);
+        title.truncate(LONGEST_TITLE);
+        Names { title, ..Names::default() }
+    }
+
+    pub fn schema(&mut self, named: &NamedSchema) -> Names {
+        let description = self.source.text(self.api.records.get(named.schema).description);
+        self.prose(&description[..description.floor_char_boundary(400)], OPENING);
+        self.name(self.source.key(named.name))
+    }
+
+    pub fn section(&mut self, section: &Section<'_>) -> Names {
+        if !is_substantial(section) {
+            return Names::default();
+        }
+        let (page, text) = (self.words(section.page), self.words(&without_links(section.text)));
+        self.weigh(&page, TAGS);
+        self.weigh(&text, Field(0.6, 150.0));
+        self.name(&section.heading)
+    }
+}
+
+fn bag(mut terms: Vec<(TermId, f32)>) -> Bag {
+    terms.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    terms.dedup_by_key(|(term, _)| *term);
+    terms.into()
+}
+
+/// Prose without its URLs, whose words are about the docs site and not the API.
+fn without_links(text: &str) -> std::borrow::Cow<'_, str> {
+    let mut pieces = text.split("://");
+    let first = pieces.next().unwrap_or_default();
+    if first.len() == text.len() {
+        return text.into();
+    }
+    let rests =
+        pieces.map(|piece| piece.trim_start_matches(|c: char| !c.is_whitespace() && !matches!(c, ')' | '"' | '>')));
+    [first]
+        .into_iter()
+        .chain(rests)
+        .map(|piece| piece.trim_end_matches("https").trim_end_matches("http"))
+        .collect::<String>()
+        .into()
+}

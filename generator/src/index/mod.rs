@@ -1,0 +1,63 @@
+//! Works out everything that a call would otherwise have to: lookup tables, search postings, and who uses what.
+
+mod documents;
+mod lexicon;
+mod lookups;
+mod search;
+mod users;
+mod vocabulary;
+
+use specbake_runtime::archive::{RecordWriter, RowId, Source, Table};
+use specbake_runtime::model::{
+    FieldNameId, GroupId, NamedSchemaId, Operation, OperationId, Role, Root, SectionId, StructureId, UsersId,
+};
+use specbake_runtime::search::words::fold;
+
+use crate::resolve::{Api, Packed};
+
+/// Writes the rows and their indexes. What is returned needs only the source to be an archive.
+pub fn records<'s>(packed: &'s Packed, mut api: Api<'s>) -> (RecordWriter, Root) {
+    let source = &packed.source;
+    let (users, fields) = users::link(source, &mut api);
+    let search = search::index(source, &mut api, &fields);
+    let mut records = api.records;
+    let operations = || api.operations.iter().enumerate().map(|(row, operation)| (operation, OperationId::new(row)));
+    let calls = operations().filter(|(operation, _)| operation.role == Role::Call);
+    let folded: Vec<_> =
+        operations().filter_map(|(operation, id)| Some((fold(source.text(operation.operation_id?)), id))).collect();
+    let root = Root {
+        info: api.info,
+        document: packed.document,
+        operations: records.rows::<OperationId>(&api.operations),
+        structures: records.rows::<StructureId>(&api.structures),
+        named_schemas: records.rows::<NamedSchemaId>(&api.named_schemas),
+        operations_by_id: by_id(&mut records, source, operations()),
+        operations_by_path: records.table(calls.map(|(operation, id)| (source.key(operation.path), id))),
+        operations_by_folded_id: records.table(folded.iter().map(|(name, id)| (name.as_str(), *id))),
+        schemas_by_name: records.table(
+            api.named_schemas.iter().enumerate().map(|(row, named)| (source.key(named.name), NamedSchemaId::new(row))),
+        ),
+        fields_by_name: records
+            .table(fields.iter().enumerate().map(|(row, field)| (field.name, FieldNameId::new(row)))),
+        users: records.rows::<UsersId>(&users),
+        field_names: records.rows::<FieldNameId>(&fields),
+        groups: records.rows::<GroupId>(&api.groups),
+        sections: records.rows::<SectionId>(&api.sections),
+        search,
+    };
+    (records, root)
+}
+
+/// Where names clash, an `operationId` wins over a made-up id, and that over a webhook's name.
+fn by_id<'a>(
+    records: &mut RecordWriter,
+    source: &'a Source,
+    operations: impl Iterator<Item = (&'a Operation<'a>, OperationId)> + Clone,
+) -> Table {
+    let declared = operations.clone().filter_map(|(operation, id)| Some((source.text(operation.operation_id?), id)));
+    let made = operations.clone().filter_map(|(operation, id)| Some((operation.made_id.as_deref()?, id)));
+    let named = operations
+        .filter(|(operation, _)| operation.role != Role::Call)
+        .map(|(operation, id)| (source.key(operation.path), id));
+    records.table(declared.chain(made).chain(named))
+}

@@ -1,0 +1,113 @@
+//! Follows references outward from the root and loads each document that they reach, once.
+
+use ecow::EcoString;
+use foldhash::HashSet;
+use indexmap::IndexMap;
+use url::Url;
+
+use super::documents::{Documents, Lookup};
+use super::parse::{self, Parsed};
+use super::read::Reader;
+use crate::diagnostic::{Diagnostic, Position, Report, Stopped};
+use crate::grammar::{Kind, Place};
+use crate::limits;
+use crate::tree::{Node, Value};
+
+/// A reference: its text, where it is written, and what belongs there.
+type Reference = (EcoString, Position, Place);
+
+/// Works in waves, so that all the documents one step further out are fetched together.
+pub(super) fn referenced(
+    documents: &mut Documents,
+    reader: &mut Reader<'_>,
+    report: &mut Report,
+) -> Result<(), Stopped> {
+    let mut open = references(&documents.root().node, Place::ROOT);
+    let (mut asked, mut walked) = (HashSet::default(), HashSet::default());
+    while !open.is_empty() {
+        let mut wanted = IndexMap::<Url, Vec<Reference>>::new();
+        while let Some((text, at, place)) = open.pop() {
+            let (Place::One(kind) | Place::Many(kind)) = place;
+            let key = (text.clone(), documents.scope(at), place);
+            if asked.contains(&key) {
+                continue;
+            }
+            match documents.lookup(&text, at, kind) {
+                Lookup::Wanted(url) => {
+                    wanted.entry(url).or_default().push((text, at, place));
+                    continue;
+                }
+                Lookup::Found(target) | Lookup::Repaired(target) if walked.insert((target.key(), place)) => {
+                    open.extend(references(
+                        &target.node,
+                        if kind == Kind::Mapping { Place::One(Kind::Schema) } else { place },
+                    ));
+                }
+                _ => {}
+            }
+            asked.insert(key);
+        }
+        if documents.count() + wanted.len() > limits::DOCUMENTS {
+            return Err(report.stop(Diagnostic::limit(format!(
+                "the spec has more documents than the limit of {}",
+                limits::DOCUMENTS
+            ))));
+        }
+        let urls: Vec<Url> = wanted.keys().cloned().collect();
+        for ((asked, references), fetched) in wanted.into_iter().zip(reader.referenced(&urls)) {
+            let loaded = fetched.and_then(|(url, name, text)| {
+                if !documents.alias(&asked, &url) {
+                    let parsed = if is_prose(&url, &references) {
+                        prose(name, text, report)
+                    } else {
+                        parse::document(name, text, report)?
+                    };
+                    documents.add(asked.clone(), url, parsed);
+                }
+                Ok(())
+            });
+            match loaded {
+                Err(problem) if problem.is("limit") => return Err(report.stop(problem)),
+                Err(problem) => documents.add_failure(asked, problem),
+                Ok(()) => {}
+            }
+            open.extend(references);
+        }
+    }
+    Ok(())
+}
+
+fn references(node: &Node, place: Place) -> Vec<Reference> {
+    let mut found = Vec::new();
+    place.walk(node, &mut |node, place| {
+        match (node.reference(), &node.value) {
+            (Some((text, at)), _) => found.push((text.clone(), at, place)),
+            (_, Value::String(text)) if place == Place::One(Kind::Mapping) => {
+                found.push((text.clone(), node.at, place))
+            }
+            _ => {}
+        }
+        node.is_object() || node.is_array()
+    });
+    found
+}
+
+/// Whether a file is taken whole as text, as a description's Markdown or a code sample is.
+fn is_prose(url: &Url, references: &[Reference]) -> bool {
+    let extension = url
+        .path()
+        .rsplit('/')
+        .next()
+        .and_then(|name| name.rsplit_once('.'))
+        .map(|(_, extension)| extension.to_ascii_lowercase());
+    let wants_text = |(text, _, place): &Reference| {
+        !text.contains('#') && matches!(place, Place::One(Kind::Plain | Kind::Extension))
+    };
+    extension.is_some_and(|extension| !["json", "yaml", "yml"].contains(&&*extension))
+        && references.iter().all(wants_text)
+}
+
+fn prose(name: String, text: String, report: &mut Report) -> Parsed {
+    let (start, text) = report.files.add(name, text);
+    Parsed { node: Node::from(&*text.replace("\r\n", "\n")).placed(start), start, has_distant_refs: false }
+}

@@ -1,0 +1,67 @@
+//! Typed ids. Each is meaningful only in the archive that issued it.
+
+use wincode::{SchemaRead, SchemaWrite};
+
+use super::{Column, Wire};
+use crate::model::Root;
+
+/// The offset of a record. Equal records are stored once, so equal ids mean equal content.
+pub trait RecordId: Copy {
+    type Record<'a>: SchemaRead<'a, Wire, Dst = Self::Record<'a>> + SchemaWrite<Wire, Src = Self::Record<'a>>;
+
+    fn at(offset: u32) -> Self;
+    fn offset(self) -> u32;
+}
+
+/// The number of a record among its kind. It is known before the record is written, which allows cycles.
+pub trait RowId: Copy {
+    type Record<'a>: SchemaRead<'a, Wire, Dst = Self::Record<'a>> + SchemaWrite<Wire, Src = Self::Record<'a>>;
+
+    fn new(index: usize) -> Self;
+    fn index(self) -> usize;
+    fn column(root: &Root) -> Column;
+}
+
+macro_rules! record_id {
+    ($id:ident => $record:ty) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, wincode::SchemaRead, wincode::SchemaWrite)]
+        pub struct $id(u32);
+
+        impl $crate::archive::RecordId for $id {
+            type Record<'a> = $record;
+
+            fn at(offset: u32) -> Self {
+                Self(offset)
+            }
+
+            fn offset(self) -> u32 {
+                self.0
+            }
+        }
+    };
+}
+
+macro_rules! row_id {
+    ($id:ident => $record:ty, in $($column:ident).+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, wincode::SchemaRead, wincode::SchemaWrite)]
+        pub struct $id(u32);
+
+        impl $crate::archive::RowId for $id {
+            type Record<'a> = $record;
+
+            fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+
+            fn column(root: &$crate::model::Root) -> $crate::archive::Column {
+                root.$($column).+
+            }
+        }
+    };
+}
+
+pub(crate) use {record_id, row_id};

@@ -1,0 +1,169 @@
+//! The baked form of an API, read in place.
+//!
+//! ```text
+//! header    magic, the three section lengths, the offset of the root record
+//! keys      object keys and key lists of the normalized source
+//! values    the normalized source, each distinct value once
+//! records   the resolved model, its lookup tables and its search index
+//! ```
+//!
+//! Everything is in bincode's standard wire format and linked by offsets, so there is nothing to
+//! align or relocate. An archive is read only by the version that wrote it: once the header checks
+//! out, a record that does not decode is a bug here, not bad input.
+
+mod ids;
+mod source;
+mod table;
+#[cfg(feature = "bake")]
+mod writer;
+
+use std::borrow::Cow;
+use std::fmt;
+
+use wincode::config::{Configuration, PREALLOCATION_SIZE_LIMIT_DISABLED};
+use wincode::int_encoding::{LittleEndian, VarInt};
+use wincode::len::BincodeLen;
+use wincode::{SchemaRead, SchemaWrite};
+
+pub use self::ids::{RecordId, RowId};
+pub(crate) use self::ids::{record_id, row_id};
+pub use self::source::{Content, KeyId, Source, Value, ValueId};
+pub use self::table::Table;
+#[cfg(feature = "bake")]
+pub use self::writer::{RecordWriter, SourceWriter};
+use crate::model::{Info, Root};
+
+/// bincode's standard configuration.
+pub type Wire = Configuration<true, PREALLOCATION_SIZE_LIMIT_DISABLED, BincodeLen, LittleEndian, VarInt>;
+
+const MAGIC: [u8; 8] = *b"specbake";
+
+/// A run of bytes in the records section.
+#[derive(Clone, Copy, Debug, Default, SchemaRead, SchemaWrite)]
+pub struct Span {
+    start: u32,
+    len: u32,
+}
+
+/// A run of little-endian `u32`s in the records section.
+#[derive(Clone, Copy, Debug, Default, SchemaRead, SchemaWrite)]
+pub struct Column(Span);
+
+impl Column {
+    pub fn rows(self) -> u32 {
+        self.0.len / 4
+    }
+}
+
+/// The bytes are not a whole archive.
+#[derive(Debug)]
+pub struct Damaged;
+
+impl fmt::Display for Damaged {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the embedded docs are damaged; generate or install this server again")
+    }
+}
+
+impl std::error::Error for Damaged {}
+
+/// The docs of one API: borrowed from the executable, or owned after a bake in memory.
+pub struct Archive {
+    source: Source,
+    records: Cow<'static, [u8]>,
+    root_offset: u32,
+    root: Root,
+}
+
+impl Archive {
+    /// Reads the header and the root record, whatever the archive's size.
+    pub fn open(bytes: &'static [u8]) -> Result<Self, Damaged> {
+        let (header, body) = bytes.strip_prefix(&MAGIC).and_then(|rest| rest.split_at_checked(16)).ok_or(Damaged)?;
+        let field = |index| u32::from_le_bytes(header.as_chunks().0[index]);
+        let (keys, body) = body.split_at_checked(field(0) as usize).ok_or(Damaged)?;
+        let (values, records) = body.split_at_checked(field(1) as usize).ok_or(Damaged)?;
+        let root_offset = field(3);
+        let root_bytes = records.get(root_offset as usize..).filter(|_| records.len() == field(2) as usize);
+        let root = wincode::config::deserialize(root_bytes.ok_or(Damaged)?, Wire::new()).map_err(|_| Damaged)?;
+        let source = Source { keys: keys.into(), values: values.into() };
+        Ok(Self { source, records: records.into(), root_offset, root })
+    }
+
+    /// The bytes that [`Archive::open`] reads.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let sections = [&*self.source.keys, &*self.source.values, &*self.records];
+        let lengths = sections.map(|section| (section.len() as u32).to_le_bytes());
+        [&[&MAGIC, lengths.as_flattened(), &self.root_offset.to_le_bytes()][..], &sections].concat().concat()
+    }
+
+    pub fn root(&self) -> &Root {
+        &self.root
+    }
+
+    pub fn info(&self) -> Info<'_> {
+        self.get(self.root.info)
+    }
+
+    /// The normalized source: repaired and bundled, in its own OpenAPI 3 spelling.
+    pub fn document(&self) -> Value<'_> {
+        self.value(self.root.document)
+    }
+
+    pub fn get<I: RecordId>(&self, id: I) -> I::Record<'_> {
+        decode(&self.records, id.offset())
+    }
+
+    pub fn row<I: RowId>(&self, id: I) -> I::Record<'_> {
+        decode(&self.records, self.cell(I::column(&self.root), id.index()))
+    }
+
+    /// Every id of one kind, in the spec's order.
+    pub fn ids<I: RowId>(&self) -> impl ExactSizeIterator<Item = I> + use<I> {
+        (0..I::column(&self.root).rows() as usize).map(I::new)
+    }
+
+    pub fn value(&self, id: ValueId) -> Value<'_> {
+        self.source.value(id)
+    }
+
+    pub fn key(&self, id: KeyId) -> &str {
+        self.source.key(id)
+    }
+
+    /// A scalar as the spec spells it, or nothing.
+    pub fn text(&self, id: impl Into<Option<ValueId>>) -> &str {
+        self.source.text(id)
+    }
+
+    pub(crate) fn bytes(&self, span: Span) -> &[u8] {
+        &self.records[span.start as usize..][..span.len as usize]
+    }
+
+    pub(crate) fn cell(&self, column: Column, index: usize) -> u32 {
+        u32::from_le_bytes(self.bytes(column.0).as_chunks().0[index])
+    }
+}
+
+#[inline]
+fn decode<'a, T: SchemaRead<'a, Wire, Dst = T>>(section: &'a [u8], offset: u32) -> T {
+    match wincode::config::deserialize(&section[offset as usize..], Wire::new()) {
+        Ok(record) => record,
+        Err(error) => undecodable(std::any::type_name::<T>(), offset, &error),
+    }
+}
+
+#[cold]
+fn undecodable(record: &str, offset: u32, error: &wincode::ReadError) -> ! {
+    panic!("the archive holds no {record} at offset {offset}: {error}")
+}
+
+/// The `u32`s in a packed list.
+pub(crate) fn unpack(bytes: &[u8]) -> impl ExactSizeIterator<Item = u32> + Clone {
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word))
+}
+
+/// The list that [`unpack`] reads.
+#[cfg(feature = "bake")]
+pub(crate) fn pack(numbers: impl IntoIterator<Item = u32>) -> Vec<u8> {
+    numbers.into_iter().flat_map(u32::to_le_bytes).collect()
+}

@@ -1,0 +1,189 @@
+//! Ranks in two stages: posting lists score every document, then headings reorder the best few.
+
+use super::index::{Effects, Kind, Token, postings};
+use super::query::{Query, Word};
+use crate::archive::Archive;
+
+/// How many documents reach the second stage.
+const SHORTLIST: usize = 40;
+
+pub(crate) fn knob(index: usize, default: f32) -> f32 {
+    static K: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
+    K.get_or_init(|| (0..40).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect())[index]
+        .unwrap_or(default)
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hit {
+    pub document: u32,
+    pub score: f32,
+    /// The share of the query's words that the document holds anywhere.
+    pub coverage: f32,
+    /// The share of the document's title that the query says.
+    pub title_coverage: f32,
+}
+
+/// What the first stage knows of a document.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    score: f32,
+    /// What the current word has added. A better reading of it replaces that.
+    gain: f32,
+    /// One bit for each word that matched.
+    words: u64,
+}
+
+/// The best `wanted` or more documents of one kind that `admits` lets through, and how many matched.
+pub(crate) fn rank(
+    archive: &Archive,
+    query: &Query<'_>,
+    kind: Kind,
+    wanted: usize,
+    admits: &dyn Fn(u32) -> bool,
+) -> (Vec<Hit>, usize) {
+    let mut hits = candidates(archive, query, kind, admits);
+    let matched = hits.len();
+    let best_first = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then(a.document.cmp(&b.document));
+    let kept = wanted.max(SHORTLIST);
+    if hits.len() > kept {
+        hits.select_nth_unstable_by(kept, best_first);
+        hits.truncate(kept);
+    }
+    hits.sort_unstable_by(best_first);
+
+    let shortlist = &mut hits[..matched.min(SHORTLIST)];
+    let mut families = Vec::with_capacity(shortlist.len());
+    let judge = Judge::new(query, kind);
+    for hit in shortlist.iter_mut() {
+        let heading = archive.root().search.heading(archive, kind, hit.document);
+        judge.rescore(hit, heading.title, heading.path);
+        families.push((heading.family, hit.score));
+    }
+    if kind == Kind::Operation {
+        for (hit, &(family, score)) in shortlist.iter_mut().zip(&families) {
+            // The first two of a family keep their place; more would crowd out other answers.
+            let ahead = families.iter().filter(|other| other.0 == family && other.1 > score).count();
+            hit.score *= 0.85_f32.powi(ahead.saturating_sub(1) as i32);
+        }
+    }
+    shortlist.sort_unstable_by(best_first);
+    let floor = shortlist.last().map_or(0.0, |last| last.score);
+    hits.iter_mut().skip(SHORTLIST).for_each(|hit| hit.score = hit.score.min(floor));
+    (hits, matched)
+}
+
+/// The first stage. Scores are shares of what a perfect match would get.
+fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(u32) -> bool) -> Vec<Hit> {
+    let index = &archive.root().search;
+    let mut tallies = vec![Tally::default(); index.headings[kind as usize].rows() as usize];
+    let (mut perfect, mut subject) = (0.0, 0u64);
+    for (position, word) in query.words.iter().enumerate().take(64) {
+        let bit = 1 << position;
+        perfect += word.best_worth(kind);
+        subject |= if word.is_verb { 0 } else { bit };
+        for reading in &word.readings {
+            let worth = word.worth(reading, kind) / 255.0;
+            postings(reading.postings[kind as usize], |document, strength| {
+                let tally = &mut tallies[document];
+                let known = if tally.words & bit == 0 { 0.0 } else { tally.gain };
+                tally.gain = known.max(worth * f32::from(strength));
+                tally.score += tally.gain - known;
+                tally.words |= bit;
+            });
+        }
+    }
+    // A verb alone says nothing about whether a document is on the subject.
+    let subject = if subject == 0 { u64::MAX } else { subject };
+    let subject_words = (subject.count_ones() as usize).min(query.words.len()) as f32;
+    let effects = if kind == Kind::Operation { archive.bytes(index.effects) } else { &[] };
+    let on_subject =
+        tallies.iter().zip(0..).filter(|(tally, document)| tally.words & subject != 0 && admits(*document));
+    on_subject
+        .map(|(tally, document)| {
+            let fit = effects.get(document as usize).map_or(1.0, |&does| agreement(query.effects, Effects(does)));
+            let coverage = (tally.words & subject).count_ones() as f32 / subject_words;
+            Hit { document, score: fit * tally.score / perfect, coverage, title_coverage: 0.0 }
+        })
+        .collect()
+}
+
+/// How well what an operation does fits what the query's verb asks for.
+fn agreement(asked: Effects, does: Effects) -> f32 {
+    let same_side = |side| asked.has(side) && does.has(side);
+    let fit = if asked == Effects::default() {
+        if does.has(Effects::READS) { 1.0 } else { knob(0, 0.92) }
+    } else if asked.has(does) {
+        1.0
+    } else if same_side(Effects::READS) {
+        knob(1, 0.88)
+    } else if same_side(Effects::WRITES) && !(asked | does).has(Effects::DELETE) {
+        knob(2, 0.82)
+    } else {
+        knob(3, 0.65)
+    };
+    if does.has(Effects::DEPRECATED) { fit * knob(4, 0.88) } else { fit }
+}
+
+/// The second stage: how much of a heading the query says, in which order and in which forms.
+struct Judge<'q> {
+    words: &'q [Word<'q>],
+    /// Each term of the query, with the word that it stands for and how closely.
+    terms: Vec<(super::TermId, usize, f32)>,
+    /// Each word's share of the query's worth.
+    shares: Vec<f32>,
+}
+
+/// How one heading matches.
+#[derive(Default)]
+struct Match {
+    /// The share of the heading that the query says.
+    covered: f32,
+    /// Bits for the query's words: found, found as typed, and found right after the word before.
+    found: u64,
+    exact: u64,
+    in_order: u64,
+}
+
+impl<'q> Judge<'q> {
+    fn new(query: &'q Query<'q>, kind: Kind) -> Self {
+        let words = &query.words[..query.words.len().min(64)];
+        let readings = |(at, word): (usize, &'q Word<'q>)| {
+            word.readings.iter().map(move |reading| (reading.term, at, reading.likeness))
+        };
+        let mut terms: Vec<_> = words.iter().enumerate().flat_map(readings).collect();
+        terms.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let total: f32 = words.iter().map(|word| word.best_worth(kind)).sum();
+        Self { words, terms, shares: words.iter().map(|word| word.best_worth(kind) / total).collect() }
+    }
+
+    fn rescore(&self, hit: &mut Hit, title: &[u8], path: &[u8]) {
+        let (title, path) = (self.compare(title), self.compare(path));
+        hit.title_coverage = title.covered;
+        hit.score *= 1.0
+            + knob(5, 0.35) * title.covered
+            + knob(6, 0.3) * path.covered
+            + knob(7, 0.2) * self.share(title.found | path.found)
+            + knob(8, 0.1) * self.share(title.exact | path.exact)
+            + knob(9, 0.15) * self.share(title.in_order | path.in_order);
+    }
+
+    fn compare(&self, heading: &[u8]) -> Match {
+        let mut result = Match::default();
+        let mut previous = None;
+        for token in Token::unpack(heading) {
+            let found = self.terms.iter().find(|(term, ..)| *term == token.term);
+            if let Some(&(_, at, likeness)) = found {
+                result.covered += likeness.sqrt() * f32::from(token.share) / 255.0;
+                result.found |= u64::from(likeness > 0.5) << at;
+                result.exact |= u64::from(likeness == 1.0 && token.form == self.words[at].form) << at;
+                result.in_order |= u64::from(previous.is_some_and(|previous| previous + 1 == at)) << at;
+            }
+            previous = found.map(|&(_, at, _)| at);
+        }
+        result
+    }
+
+    fn share(&self, words: u64) -> f32 {
+        self.shares.iter().enumerate().filter(|(at, _)| words >> at & 1 == 1).map(|(_, share)| share).sum()
+    }
+}

@@ -1,0 +1,9 @@
+//! The ways that MCP messages reach the server.
+
+#[cfg(feature = "http")]
+pub mod http;
+mod message;
+pub mod stdio;
+
+/// The longest MCP message, in bytes.
+const LONGEST_MESSAGE: usize = 4 << 20;

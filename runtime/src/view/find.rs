@@ -1,0 +1,201 @@
+//! Finds the one thing that a caller names, in any of the forms that callers use, or says what is near.
+
+use std::borrow::Cow;
+
+use super::{Refusal, nearest, prose, route};
+use crate::archive::Archive;
+use crate::model::{GroupId, NamedSchemaId, Operation, OperationId, Role};
+use crate::pointer;
+use crate::search::words::fold;
+use crate::tools::ApiArguments;
+
+/// The id that `get_api` takes for an operation.
+pub(super) fn id_of<'a>(archive: &'a Archive, operation: &Operation<'a>) -> Cow<'a, str> {
+    match (operation.operation_id, &operation.made_id) {
+        (Some(id), _) if operation.id_is_unique => archive.text(id).into(),
+        (_, Some(made)) => made.clone().into(),
+        _ => route_of(archive, operation).into(),
+    }
+}
+
+/// `METHOD /path`, or what stands for it in a webhook or callback.
+pub(super) fn route_of(archive: &Archive, operation: &Operation<'_>) -> String {
+    let kind = match operation.role {
+        Role::Call => operation.method,
+        Role::Webhook => "WEBHOOK",
+        Role::Callback { .. } => "CALLBACK",
+    };
+    let mut route = String::with_capacity(96);
+    [kind, " ", archive.key(operation.path)].iter().for_each(|part| prose::push_inline(&mut route, part));
+    route
+}
+
+pub(super) struct Found {
+    pub id: OperationId,
+    /// Whether a concrete URL was matched to a template.
+    pub by_url: bool,
+}
+
+pub(super) fn operation(archive: &Archive, arguments: &ApiArguments) -> Result<Found, Refusal> {
+    let method = arguments.method.as_deref().map(str::trim);
+    let names = [&arguments.id, &arguments.path].into_iter().flatten().map(|name| name.trim());
+    let Some(first) = names.clone().next() else {
+        return Err(Refusal("Give `id`, or `path` and `method`. search_api finds them.".into()));
+    };
+    let mut refusal = None;
+    for name in names {
+        let (ids, by_url, method) = candidates(archive, name, method);
+        let fitting: Vec<_> = ids
+            .iter()
+            .copied()
+            .filter(|&id| method.is_none_or(|method| archive.row(id).method.eq_ignore_ascii_case(method)))
+            .collect();
+        let list = |ids: &[OperationId]| {
+            let routes: Vec<_> = ids.iter().take(12).map(|&id| id_or_route(archive, id)).collect();
+            routes.join(", ")
+        };
+        let name = prose::clip(name, 200);
+        let problem = match (&fitting[..], method) {
+            (&[id], _) => return Ok(Found { id, by_url }),
+            _ if ids.is_empty() => continue,
+            ([], Some(method)) => {
+                format!("`{name}` has no {} operation. It has: {}", prose::clip(method, 40).to_uppercase(), list(&ids))
+            }
+            _ => format!("`{name}` fits several operations. Give one of these as `id`: {}", list(&fitting)),
+        };
+        refusal.get_or_insert(Refusal(problem));
+    }
+    Err(refusal.unwrap_or_else(|| unknown_operation(archive, first)))
+}
+
+fn id_or_route(archive: &Archive, id: OperationId) -> String {
+    let operation = archive.row(id);
+    let name = operation.made_id.clone().unwrap_or_else(|| route_of(archive, &operation));
+    prose::clip(&name, 400).into_owned()
+}
+
+/// The operations that `name` may stand for, whether it was a concrete URL, and the method that must then fit.
+fn candidates<'n>(
+    archive: &Archive,
+    name: &'n str,
+    method: Option<&'n str>,
+) -> (Vec<OperationId>, bool, Option<&'n str>) {
+    let (own_method, path) = split_route(name);
+    let at_path = route::operations_at(archive, path);
+    if !at_path.is_empty() {
+        return (at_path, false, own_method.or(method));
+    }
+    let named = named(archive, name);
+    if !named.is_empty() {
+        // An id that names one operation needs no method, so a stray one does no harm.
+        let method = method.filter(|_| named.len() > 1);
+        return (named, false, method);
+    }
+    let method = own_method.or(method);
+    let unslashed = route::operations_at(archive, &format!("/{path}"));
+    if unslashed.is_empty() && path.contains('/') {
+        (route::best_fits(archive, path, method), true, method)
+    } else {
+        (unslashed, false, method)
+    }
+}
+
+fn split_route(name: &str) -> (Option<&str>, &str) {
+    match name.split_once(' ') {
+        Some((method, path)) if method.bytes().all(|b| b.is_ascii_alphabetic() || b == b'-') => {
+            (Some(method), path.trim_start())
+        }
+        _ => (None, name),
+    }
+}
+
+/// The operations with this `operationId`, made-up id or webhook name.
+fn named(archive: &Archive, name: &str) -> Vec<OperationId> {
+    let Some(first) = archive.root().operations_by_id.candidate::<OperationId>(archive, name) else {
+        return Vec::new();
+    };
+    let has_id = |operation: &Operation<'_>| operation.operation_id.is_some_and(|id| archive.text(id) == name);
+    let has_name = |operation: &Operation<'_>| {
+        has_id(operation) || (operation.role != Role::Call && archive.key(operation.path) == name)
+    };
+    let operation = archive.row(first);
+    if operation.made_id.as_deref() == Some(name) || (operation.id_is_unique && has_id(&operation)) {
+        vec![first]
+    } else if has_name(&operation) {
+        archive.ids().filter(|&id| has_name(&archive.row(id))).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+/// The operations that a search query names outright.
+pub(super) fn named_by_query(archive: &Archive, query: &str) -> Vec<OperationId> {
+    let (mut ids, _, method) = candidates(archive, query, None);
+    // The path's other methods follow the one that was asked for.
+    ids.sort_by_key(|&id| method.is_some_and(|method| !archive.row(id).method.eq_ignore_ascii_case(method)));
+    let is_words = query.contains(' ') && !split_route(query).1.starts_with('/') && !query.contains("://");
+    let is_id = |&id: &OperationId| id_of(archive, &archive.row(id)) == query;
+    if is_words && !ids.iter().any(is_id) {
+        ids.clear();
+    } else if ids.is_empty() && !query.contains(' ') {
+        let folded = fold(query);
+        let id = archive.root().operations_by_folded_id.candidate::<OperationId>(archive, &folded);
+        ids.extend(id.filter(|&id| !folded.is_empty() && fold(archive.text(archive.row(id).operation_id)) == folded));
+    }
+    ids
+}
+
+fn unknown_operation(archive: &Archive, name: &str) -> Refusal {
+    let path = split_route(name).1;
+    let operations: Vec<Operation<'_>> = archive.ids::<OperationId>().map(|id| archive.row(id)).collect();
+    let ids = operations
+        .iter()
+        .filter_map(|operation| operation.operation_id.map(|id| archive.text(id)).or(operation.made_id.as_deref()));
+    let is_path = path.starts_with('/') || path.contains("://");
+    let near = if is_path {
+        nearest(path, route::paths(archive), 5)
+    } else {
+        nearest(name, ids.chain(route::paths(archive)), 5)
+    };
+    let with_methods = |name: &str| {
+        let methods: Vec<_> =
+            route::operations_at(archive, name).into_iter().map(|id| archive.row(id).method).collect();
+        if methods.is_empty() { name.to_owned() } else { format!("{} {name}", methods.join("|")) }
+    };
+    let problem = format!("No operation matches `{}`; search_api finds one by words.", prose::clip(name, 200));
+    Refusal::suggesting(&problem, &near.into_iter().map(with_methods).collect::<Vec<_>>())
+}
+
+pub(super) fn schema(archive: &Archive, name: &str) -> Result<NamedSchemaId, Refusal> {
+    const PREFIXES: [&str; 3] = ["#/components/schemas/", "#/definitions/", "openapi://components/schemas/"];
+    let name_of = |id: NamedSchemaId| archive.key(archive.row(id).name);
+    let exact = |name: &str| archive.root().schemas_by_name.candidate(archive, name).filter(|&id| name_of(id) == name);
+    let bare = PREFIXES.iter().find_map(|prefix| name.trim().strip_prefix(prefix)).unwrap_or(name.trim());
+    let decoded = pointer::percent_decode(bare);
+    let spellings =
+        [name, bare, &pointer::unescape(bare), &decoded, &pointer::unescape(&decoded), bare.trim_end_matches("[]")];
+    spellings
+        .into_iter()
+        .find_map(exact)
+        .ok_or_else(|| Refusal::unknown("schema", &decoded, archive.ids().map(name_of)))
+}
+
+/// The operations under a tag and under the tags nested in it, in the spec's order.
+pub(super) fn tagged(archive: &Archive, tag: &str) -> Result<Vec<OperationId>, Refusal> {
+    let groups: Vec<_> = archive.ids::<GroupId>().map(|id| archive.row(id)).collect();
+    let folded = fold(tag);
+    let is_exact = groups.iter().any(|group| group.name == tag);
+    let is_like = |name: &str| !folded.is_empty() && fold(name) == folded;
+    let mut operations = Vec::new();
+    let mut is_known = false;
+    for (at, group) in groups.iter().enumerate() {
+        if group.name == tag || (!is_exact && (is_like(group.name) || is_like(archive.text(group.title)))) {
+            is_known = true;
+            let nested = groups[at + 1..].iter().take_while(|child| child.level > group.level);
+            operations.extend([group].into_iter().chain(nested).flat_map(|group| &group.operations));
+        }
+    }
+    operations.sort_unstable();
+    operations.dedup();
+    if is_known { Ok(operations) } else { Err(Refusal::unknown("tag", tag, groups.iter().map(|group| group.name))) }
+}

@@ -1,0 +1,122 @@
+//! Chooses what a search lists: filters first, then exact names, ranked hits and the lookups that they need.
+
+use super::{Refusal, find};
+use crate::archive::{Archive, RowId};
+use crate::model::{OperationId, Role};
+use crate::search::{Hit, Kind, Query, rank};
+use crate::tools::SearchArguments;
+
+pub(super) struct Listing<'a> {
+    pub query: Query<'a>,
+    /// The hits up to the end of the page that was asked for.
+    pub hits: Vec<Hit>,
+    pub total: usize,
+}
+
+/// Which operations the `method` and `tag` arguments let through.
+pub(super) struct Filter<'a> {
+    archive: &'a Archive,
+    method: Option<&'a str>,
+    tagged: Option<Vec<OperationId>>,
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(archive: &'a Archive, arguments: &'a SearchArguments) -> Result<Self, Refusal> {
+        let tagged = arguments.tag.as_deref().map(|tag| find::tagged(archive, tag)).transpose()?;
+        Ok(Self { archive, method: arguments.method.as_deref().map(str::trim), tagged })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.method.is_none() && self.tagged.is_none()
+    }
+
+    pub fn admits(&self, id: OperationId) -> bool {
+        let has_method = |method: &str| {
+            let operation = self.archive.row(id);
+            method.eq_ignore_ascii_case(operation.method)
+                || (operation.role != Role::Call && method.eq_ignore_ascii_case("webhook"))
+        };
+        self.tagged.as_ref().is_none_or(|tagged| tagged.binary_search(&id).is_ok())
+            && self.method.is_none_or(has_method)
+    }
+}
+
+pub(super) fn list<'a>(archive: &'a Archive, arguments: &SearchArguments, filter: &Filter<'_>) -> Listing<'a> {
+    let (kind, text, limit) = (arguments.kind(), arguments.query(), arguments.limit());
+    let query = Query::parse(archive, text);
+    let admits = |document: u32| kind != Kind::Operation || filter.admits(OperationId::new(document as usize));
+    let wanted = arguments.page().saturating_mul(limit);
+    let (mut hits, mut total);
+    if text.contains(char::is_alphanumeric) || text.starts_with('/') {
+        (hits, total) = rank(archive, &query, kind, wanted, &admits);
+        if kind == Kind::Operation {
+            total += add_lookups(archive, &query, &mut hits, limit, &admits);
+        }
+        for document in named_outright(archive, kind, text).into_iter().rev().filter(|&document| admits(document)) {
+            let score = hits.first().map_or(1.0, |best| best.score);
+            total += usize::from(move_to(&mut hits, 0, Hit { document, score, coverage: 1.0, title_coverage: 1.0 }));
+        }
+    } else {
+        let all = (0..archive.root().search.headings[kind as usize].rows()).filter(|&document| admits(document));
+        hits = all.map(|document| Hit { document, coverage: 1.0, ..Hit::default() }).collect();
+        total = hits.len();
+    }
+    hits.truncate(wanted);
+    Listing { query, hits, total }
+}
+
+/// The documents of which `text` is the exact name.
+pub(super) fn named_outright(archive: &Archive, kind: Kind, text: &str) -> Vec<u32> {
+    let root = archive.root();
+    let row = |index: Option<usize>| index.map(|index| index as u32).into_iter().collect();
+    match kind {
+        Kind::Operation => find::named_by_query(archive, text).into_iter().map(|id| id.index() as u32).collect(),
+        Kind::Schema => {
+            let id = root.schemas_by_name.candidate::<crate::model::NamedSchemaId>(archive, text);
+            row(id.filter(|&id| archive.key(archive.row(id).name) == text).map(RowId::index))
+        }
+        Kind::Field => {
+            let id = root.fields_by_name.candidate::<crate::model::FieldNameId>(archive, text);
+            row(id.filter(|&id| archive.row(id).name == text).map(RowId::index))
+        }
+        Kind::Guide => Vec::new(),
+    }
+}
+
+/// Puts `hit` at `place`, and says whether it is new to the list.
+fn move_to(hits: &mut Vec<Hit>, place: usize, hit: Hit) -> bool {
+    let known = hits.iter().position(|other| other.document == hit.document).map(|at| hits.remove(at));
+    hits.insert(place.min(hits.len()), hit);
+    known.is_none()
+}
+
+/// Ends the first page with the operations that yield the best hits' path parameters. Returns how many are new.
+///
+/// A task that names a thing, as in "the cast of Metropolis", has to look up that thing's id first.
+fn add_lookups(
+    archive: &Archive,
+    query: &Query<'_>,
+    hits: &mut Vec<Hit>,
+    limit: usize,
+    admits: &dyn Fn(u32) -> bool,
+) -> usize {
+    let room = if query.names_something() { limit * 3 / 10 } else { limit / 5 };
+    let end = (limit - room).min(hits.len());
+    let mut lookups = Vec::new();
+    for hit in &hits[..end] {
+        for id in archive.root().search.heading(archive, Kind::Operation, hit.document).lookups {
+            let document = id.index() as u32;
+            let is_listed = hits[..end].iter().any(|hit| hit.document == document) || lookups.contains(&document);
+            if !is_listed && lookups.len() < room && admits(document) {
+                lookups.push(document);
+            }
+        }
+    }
+    let first = (limit - lookups.len()).min(hits.len());
+    let mut added = 0;
+    for (document, place) in lookups.into_iter().zip(first..) {
+        let score = hits[place.min(hits.len()) - 1].score;
+        added += usize::from(move_to(hits, place, Hit { document, score, ..Hit::default() }));
+    }
+    added
+}

@@ -1,0 +1,145 @@
+//! Fits the spec's Markdown into few bytes.
+
+use std::borrow::Cow;
+
+/// At most `limit` bytes of `text`, with a mark where it was cut.
+pub(super) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(limit)]).into() }
+}
+
+/// Appends a name or a value, which must not be able to start a line of its own.
+pub(super) fn push_inline(out: &mut String, text: &str) {
+    if text.bytes().any(|b| b < b' ') {
+        out.extend(text.chars().map(|c| if c < ' ' { ' ' } else { c }));
+    } else {
+        out.push_str(text);
+    }
+}
+
+/// Appends `text` whole, each line indented.
+pub(super) fn push_block(out: &mut String, text: &str, indent: usize) {
+    for line in text.trim_end().trim_start_matches(['\n', '\r']).lines() {
+        // Only we may say what to call next.
+        let indent = indent.max(usize::from(line.starts_with("More: ")));
+        if !line.is_empty() {
+            out.extend(std::iter::repeat_n(' ', indent));
+        }
+        out.push_str(line);
+        out.push('\n');
+    }
+}
+
+/// Appends the start of `text` on one line, without link targets and HTML tags.
+///
+/// Stops a little past `limit` bytes, which leaves [`opening`] enough to see where sentences end.
+pub(super) fn push_flat(out: &mut String, text: &str, limit: usize) {
+    let start = out.len();
+    let mut rest = text;
+    while !rest.is_empty() && out.len() - start <= limit + 1 {
+        let bytes = &rest.as_bytes()[..rest.ceil_char_boundary(limit + 2 - (out.len() - start))];
+        let mut after_space = out.len() == start || out.ends_with(' ');
+        let is_plain = |&&b: &&u8| {
+            let plain = b >= b' ' && !matches!(b, b'[' | b'<') && !(b == b' ' && after_space);
+            after_space = b == b' ';
+            plain
+        };
+        let plain = bytes.iter().take_while(is_plain).count();
+        out.push_str(&rest[..plain]);
+        rest = &rest[plain..];
+        if plain < bytes.len() {
+            let (shown, length) = markup(rest);
+            if shown != " " || (out.len() > start && !out.ends_with(' ')) {
+                push_inline(out, shown);
+            }
+            rest = &rest[length..];
+        }
+    }
+    if rest.is_empty() && out.len() > start && out.ends_with(' ') {
+        out.pop();
+    }
+}
+
+/// What to show for the white space, link or tag that `text` starts with, and that thing's length.
+fn markup(text: &str) -> (&str, usize) {
+    const BREAKS: [&str; 16] =
+        ["p", "br", "div", "li", "ul", "ol", "h1", "h2", "h3", "h4", "table", "tr", "td", "th", "note", "important"];
+    const INLINE: [&str; 9] = ["a", "b", "i", "em", "strong", "code", "span", "pre", "tt"];
+    let near = &text[..text.floor_char_boundary(400)];
+    let link = || {
+        let (label, target) = near[1..].split_once(']')?;
+        Some((label, label.len() + 4 + target.strip_prefix('(')?.find(')')?))
+    };
+    let tag = || {
+        let inside = &near[1..near.find('>')?];
+        let name = inside.trim_start_matches('/').split([' ', '/']).next()?;
+        let shown = if BREAKS.contains(&name) { " " } else { INLINE.contains(&name).then_some("")? };
+        Some((shown, inside.len() + 2))
+    };
+    match text.as_bytes()[0] {
+        b'[' => link().unwrap_or(("[", 1)),
+        b'<' => tag().unwrap_or(("<", 1)),
+        _ => (" ", 1),
+    }
+}
+
+/// The length of the sentences of one-line `text` that fit in `limit` bytes, or else of the words.
+pub(super) fn opening(text: &str, limit: usize) -> usize {
+    if text.len() <= limit {
+        return text.len();
+    }
+    let head = &text[..text.floor_char_boundary(limit)];
+    let ends_sentence = |&(at, c): &(usize, char)| match c {
+        '.' | '!' | '?' => {
+            text[at + 1..].starts_with(' ') && !["e.g", "i.e", "etc"].iter().any(|short| text[..at].ends_with(short))
+        }
+        _ => matches!(c, '。' | '！' | '？'),
+    };
+    let sentences = head.char_indices().rev().find(ends_sentence).map(|(at, c)| at + c.len_utf8());
+    let long_enough = |&end: &usize| end >= limit / 6;
+    sentences.filter(long_enough).or_else(|| head.rfind(' ').filter(long_enough)).unwrap_or(head.len())
+}
+
+/// Appends the opening of `text` on one line, and says whether anything was left out.
+pub(super) fn push_brief(out: &mut String, text: &str, limit: usize) -> bool {
+    let start = out.len();
+    push_flat(out, text, limit);
+    let end = start + opening(&out[start..], limit);
+    let is_cut = end < out.len();
+    if is_cut {
+        out.truncate(end);
+        out.push('…');
+    }
+    is_cut
+}
+
+/// Appends a dash and the opening of `text`, if there is any.
+pub(super) fn push_remark(out: &mut String, text: &str, limit: usize) -> bool {
+    if text.trim().is_empty() {
+        return false;
+    }
+    out.push_str(" — ");
+    push_brief(out, text, limit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn brief(text: &str, limit: usize) -> String {
+        let mut out = String::new();
+        push_brief(&mut out, text, limit);
+        out
+    }
+
+    #[test]
+    fn markup_goes_and_its_words_stay() {
+        let text = "<p>See  [the\nguide](https://example.com/a).</p>\n<p>Send <code>Bearer</code> <token> [1].</p>\n";
+        assert_eq!(brief(text, 200), "See the guide. Send Bearer <token> [1].");
+    }
+
+    #[test]
+    fn long_text_ends_after_a_sentence() {
+        assert_eq!(brief("A name, e.g. this one. And much more follows here.", 36), "A name, e.g. this one.…");
+        assert_eq!(brief("第一句话。第二句话很长很长很长。", 30), "第一句话。…");
+    }
+}

@@ -1,0 +1,123 @@
+//! The resource templates, and completion of their arguments.
+
+use std::borrow::Cow;
+
+use super::{OutputFormat, PLAIN, path_item, uri};
+use crate::archive::{Archive, Value};
+use crate::pointer::percent_decode;
+use crate::view::route;
+
+const MOST_COMPLETIONS: usize = 100;
+const METHODS: [&str; 8] = ["GET", "POST", "PUT", "DELETE", "PATCH", "OPTIONS", "HEAD", "TRACE"];
+
+pub(crate) struct Template {
+    pub name: &'static str,
+    pub uri: &'static str,
+    pub title: &'static str,
+    description: &'static str,
+}
+
+pub(crate) const TEMPLATES: [Template; 5] = [
+    Template {
+        name: "openapi-field",
+        uri: "openapi://{field}",
+        title: "Top-level field",
+        description: "One top-level field; paths and components give lists. Fields:",
+    },
+    Template {
+        name: "openapi-path-methods",
+        uri: "openapi://paths/{path}",
+        title: "Methods of a path",
+        description: "The methods of one percent-encoded path, such as pets%2F%7Bid%7D.",
+    },
+    Template {
+        name: "openapi-operation-detail",
+        uri: "openapi://paths/{path}/{method*}",
+        title: "Operation",
+        description: "Operations as the spec has them. Join several methods with commas.",
+    },
+    Template {
+        name: "openapi-component-list",
+        uri: "openapi://components/{type}",
+        title: "Components of a type",
+        description: "The names of one type of component. Types:",
+    },
+    Template {
+        name: "openapi-component-detail",
+        uri: "openapi://components/{type}/{name*}",
+        title: "Component",
+        description: "Components as the spec has them. Join several names with commas.",
+    },
+];
+
+impl Template {
+    pub fn description(&self, archive: &Archive) -> String {
+        let listed = match self.name {
+            "openapi-field" => Some(archive.document()),
+            "openapi-component-list" => archive.document().get("components"),
+            _ => return self.description.to_owned(),
+        };
+        format!("{} {}", self.description, keys(listed).take(40).collect::<Vec<_>>().join(", "))
+    }
+
+    pub fn media_type(&self, format: OutputFormat) -> Option<&'static str> {
+        match self.name {
+            "openapi-field" => None,
+            _ if self.uri.ends_with("*}") => Some(format.media_type()),
+            _ => Some(PLAIN),
+        }
+    }
+}
+
+fn keys(map: Option<Value<'_>>) -> impl Iterator<Item = &str> {
+    map.into_iter().flat_map(Value::entries).map(|(key, _)| key)
+}
+
+/// The first values of `argument` that start with `typed`, and how many there are in all.
+/// `chosen` gives the arguments that are already filled in.
+pub(crate) fn complete<'c>(
+    archive: &Archive,
+    template: &Template,
+    argument: &str,
+    typed: &str,
+    chosen: impl Fn(&str) -> Option<&'c str>,
+) -> (Vec<String>, usize) {
+    let document = archive.document();
+    let takes_many = template.uri.contains(&format!("{{{argument}*}}"));
+    let (earlier, typed) = typed.split_at(typed.rfind(',').filter(|_| takes_many).map_or(0, |comma| comma + 1));
+    let mut encode: fn(&str) -> Cow<'_, str> = uri::encode_name;
+    let values: Vec<&str> = match argument {
+        _ if !takes_many && !template.uri.contains(&format!("{{{argument}}}")) => Vec::new(),
+        "field" => keys(Some(document)).collect(),
+        "type" => keys(document.get("components")).collect(),
+        "path" => {
+            encode = |path| uri::encode_path(path).into();
+            route::paths(archive).collect()
+        }
+        "method" => match chosen("path").and_then(|path| path_item(archive, "paths", &percent_decode(path)).ok()) {
+            Some((_, _, operations)) => operations.iter().map(|operation| operation.method).collect(),
+            None => METHODS.to_vec(),
+        },
+        _ => {
+            let components = document.get("components");
+            let only = || keys(components).next().filter(|_| keys(components).count() == 1);
+            keys(
+                chosen("type").map(Cow::from).or_else(|| only().map(Cow::from)).and_then(|kind| components?.get(&kind)),
+            )
+            .collect()
+        }
+    };
+    // An escape that is still being typed, as in `pets%2`, cannot narrow anything yet.
+    let whole = typed.rfind('%').filter(|at| typed.len() - at < 3).map_or(typed, |at| &typed[..at]);
+    let prefix = percent_decode(whole);
+    let prefix = prefix.trim_start_matches('/').as_bytes();
+    let starts_so = |value: &&str| {
+        value
+            .trim_start_matches('/')
+            .as_bytes()
+            .get(..prefix.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    };
+    let matching: Vec<&str> = values.into_iter().filter(starts_so).collect();
+    (matching.iter().take(MOST_COMPLETIONS).map(|value| [earlier, &encode(value)].concat()).collect(), matching.len())
+}

@@ -1,0 +1,139 @@
+//! Where to send a call, and how to be let in.
+
+use std::fmt::Write;
+
+use crate::archive::Archive;
+use crate::model::{Location, Mechanism, Requirement, Scheme, Server};
+use crate::view::prose::{clip, push_block, push_inline, push_remark};
+
+/// Writes one `server:` line for each of the first `most` servers. Says whether anything was left out.
+pub(super) fn push_servers(archive: &Archive, out: &mut String, servers: &[Server], most: usize) -> bool {
+    let (values, words) = if most == usize::MAX { (usize::MAX, 2000) } else { (8, 60) };
+    let mut is_cut = servers.len() > most;
+    if servers.is_empty() {
+        out.push_str("server: not in the spec\n");
+    }
+    for server in servers.iter().take(most) {
+        out.push_str("server: ");
+        push_inline(out, archive.text(server.url));
+        for variable in &server.variables {
+            let others = variable
+                .choices
+                .iter()
+                .filter(|&&choice| Some(choice) != variable.default)
+                .map(|&choice| archive.text(choice));
+            let others: Vec<_> = others.collect();
+            let mut text = format!(" · {} = {}", archive.key(variable.name), archive.text(variable.default));
+            if !others.is_empty() {
+                is_cut |= others.len() > values;
+                _ = write!(
+                    text,
+                    " (or {}{})",
+                    others[..others.len().min(values)].join(", "),
+                    if others.len() > values { ", …" } else { "" }
+                );
+            }
+            push_inline(out, &text);
+            if most == usize::MAX {
+                push_remark(out, archive.text(variable.description), words);
+            }
+        }
+        if servers.len() > 1 || most == usize::MAX {
+            push_remark(out, archive.text(server.description), words);
+        }
+        out.push('\n');
+    }
+    is_cut
+}
+
+/// Writes the `auth:` line, with about `scope_bytes` for scopes. Says whether any were left out.
+pub(super) fn push_auth(
+    archive: &Archive,
+    out: &mut String,
+    security: Option<&[Requirement]>,
+    mut scope_bytes: usize,
+) -> bool {
+    let mut is_cut = false;
+    out.push_str("auth: ");
+    match security {
+        None if archive.get(archive.info().schemes).is_empty() => out.push_str("not in the spec"),
+        None | Some([]) => out.push_str("none"),
+        Some(_) => {}
+    }
+    // Specs list one scheme many times over to say that any of its scopes will do.
+    let same_schemes = |a: &Requirement, b: &Requirement| {
+        a.len() == 1 && b.len() == 1 && a[0].scheme == b[0].scheme && !a[0].scopes.is_empty() && !b[0].scopes.is_empty()
+    };
+    for (at, alternatives) in security.unwrap_or_default().chunk_by(same_schemes).enumerate() {
+        out.push_str(if at == 0 { "" } else { ", or " });
+        out.push_str(if alternatives[0].is_empty() { "none" } else { "" });
+        for (place, credential) in alternatives[0].iter().enumerate() {
+            out.push_str(if place == 0 { "" } else { " and " });
+            push_scheme(archive, out, &archive.get(credential.scheme));
+            let listed = |requirement: &Requirement| {
+                requirement[place].scopes.iter().map(|&scope| archive.text(scope)).collect::<Vec<_>>().join(" ")
+            };
+            let scopes = alternatives.iter().map(listed).collect::<Vec<_>>().join(" or ");
+            if !scopes.is_empty() {
+                is_cut |= scopes.len() > scope_bytes;
+                out.push_str("; scopes ");
+                push_inline(out, &clip(&scopes, scope_bytes));
+                scope_bytes = scope_bytes.saturating_sub(scopes.len());
+            }
+            out.push(')');
+        }
+    }
+    out.push('\n');
+    is_cut
+}
+
+/// Writes a scheme's name and where its credential goes, leaving the bracket open for scopes.
+fn push_scheme(archive: &Archive, out: &mut String, scheme: &Scheme) {
+    let how = match scheme.mechanism {
+        Mechanism::ApiKey { location, name } => {
+            let place = match location {
+                Location::Query => "query",
+                Location::Cookie => "cookie",
+                _ => "header",
+            };
+            [place, " ", archive.text(name)].concat()
+        }
+        Mechanism::Http { scheme, format } => {
+            format!("Authorization: {} {}", http_scheme(archive.text(scheme)), archive.text(format))
+        }
+        Mechanism::OAuth => "OAuth 2, Authorization: Bearer".to_owned(),
+        Mechanism::OpenId { .. } => "OpenID Connect, Authorization: Bearer".to_owned(),
+        Mechanism::MutualTls => "client certificate".to_owned(),
+        Mechanism::Undefined => "not defined in the spec".to_owned(),
+    };
+    [archive.key(scheme.name), " (", how.trim_end()].iter().for_each(|text| push_inline(out, text));
+}
+
+/// The word that opens an `Authorization` header, which specs write in lower case and servers may not accept so.
+pub(super) fn http_scheme(written: &str) -> &str {
+    ["Bearer", "Basic", "Digest"].into_iter().find(|known| known.eq_ignore_ascii_case(written)).unwrap_or(written)
+}
+
+/// Writes all that the spec says of a scheme.
+pub(super) fn push_scheme_in_full(archive: &Archive, out: &mut String, scheme: &Scheme) {
+    push_scheme(archive, out, scheme);
+    out.push_str(")\n");
+    push_block(out, archive.text(scheme.description), 2);
+    if let Mechanism::OpenId { url: Some(url) } = scheme.mechanism {
+        push_block(out, &format!("discovery: {}", archive.text(url)), 2);
+    }
+    for flow in &scheme.flows {
+        let urls: String =
+            flow.urls.iter().map(|&(name, url)| format!(" · {} {}", archive.key(name), archive.text(url))).collect();
+        push_block(out, &format!("flow {}{urls}", archive.key(flow.name)), 2);
+    }
+    let mut listed = foldhash::HashSet::default();
+    for &(scope, description) in
+        scheme.flows.iter().flat_map(|flow| &flow.scopes).filter(|(scope, _)| listed.insert(*scope))
+    {
+        out.push_str("  scope ");
+        push_inline(out, archive.key(scope));
+        push_remark(out, archive.text(description), 2000);
+        out.push('\n');
+    }
+}

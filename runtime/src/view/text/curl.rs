@@ -1,0 +1,352 @@
+//! Writes a curl command for an operation. Spec text enters it only through [`push_word`], as one quoted word.
+
+use std::fmt::Write;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::access::http_scheme;
+use super::entry::fields;
+use super::sample::{FILE, is_file, sample};
+use crate::archive::Archive;
+use crate::model::{Details, Facet, Location, Mechanism, Media, Operation, Parameter, Serialization, Style};
+use crate::view::tree::Tree;
+
+const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+/// What may also stand bare in a query.
+const IN_QUERY: &AsciiSet =
+    &UNRESERVED.remove(b',').remove(b':').remove(b'/').remove(b'@').remove(b'$').remove(b'[').remove(b']');
+/// What cannot stand bare anywhere in a URL.
+const IN_URL: &AsciiSet = &percent_encoding::CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
+const LONGEST_BODY: usize = 1500;
+
+/// Spec text, or the name of a shell variable of ours.
+enum Piece {
+    Text(String),
+    Variable(&'static str),
+}
+
+struct Command<'a> {
+    archive: &'a Archive,
+    query: Vec<Piece>,
+    options: String,
+}
+
+pub(super) fn push_curl(archive: &Archive, out: &mut String, operation: &Operation<'_>, details: &Details) {
+    let mut command = Command { archive, query: Vec::new(), options: String::new() };
+    let template = archive.key(operation.path);
+    let mut path = utf8_percent_encode(template.split('#').next().unwrap_or(template), IN_URL).to_string();
+    command.credentials(details);
+    for parameter in details.parameters.iter().map(|&id| archive.get(id)).filter(|parameter| parameter.required) {
+        command.parameter(&parameter, &mut path);
+    }
+    let body = details.body.map(|id| archive.get(id).content).unwrap_or_default();
+    let is_json = |media: &&Media| archive.key(media.media_type) == "application/json";
+    let media = body.iter().find(is_json).or(body.first());
+    // Some specs give every read an empty form as its body.
+    let is_read = matches!(operation.method, "GET" | "HEAD");
+    let has_body = media
+        .filter(|media| !is_read || media.schema.is_some_and(|id| archive.get(id).structure.is_some()))
+        .is_some_and(|media| command.body(media));
+
+    out.push_str("curl ");
+    match operation.method {
+        "GET" if !has_body => {}
+        "HEAD" if !has_body => out.push_str("-I "),
+        method if method.bytes().all(|b| b.is_ascii_uppercase()) => out.extend(["-X ", method, " "]),
+        method => {
+            out.push_str("-X ");
+            push_word(out, &[Piece::Text(method.to_owned())]);
+            out.push(' ');
+        }
+    }
+    if let Some(Piece::Text(first)) = command.query.first_mut().filter(|_| !path.contains('?')) {
+        first.replace_range(..1, "?");
+    }
+    let mut url = base_url(archive, details);
+    url.push(Piece::Text(path));
+    url.append(&mut command.query);
+    if url.iter().any(|piece| matches!(piece, Piece::Text(text) if text.contains('['))) {
+        out.push_str("-g ");
+    }
+    push_word(out, &url);
+    out.extend([&command.options, "\n"]);
+}
+
+/// The first server, with its variables at their defaults. The caller supplies what the spec leaves open.
+fn base_url(archive: &Archive, details: &Details) -> Vec<Piece> {
+    let servers = archive.get(details.servers);
+    let mut url = String::new();
+    if let Some(server) = servers.first() {
+        url.push_str(archive.text(server.url));
+        for variable in server.variables.iter().filter(|variable| !archive.text(variable.default).is_empty()) {
+            url = url.replace(&format!("{{{}}}", archive.key(variable.name)), archive.text(variable.default));
+        }
+    }
+    let url = utf8_percent_encode(url.trim_end_matches('/'), IN_URL).to_string();
+    let is_host = url.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && url.split('/').next().is_some_and(|first| first.contains(['.', ':']));
+    match url.strip_prefix("//") {
+        Some(rest) => vec![Piece::Text(format!("https://{rest}"))],
+        None if is_host => vec![Piece::Text(url)],
+        None if url.is_empty() || url.starts_with(['/', '{']) => vec![Piece::Variable("BASE_URL"), Piece::Text(url)],
+        None => vec![Piece::Variable("BASE_URL"), Piece::Text(format!("/{}", url.trim_start_matches("./")))],
+    }
+}
+
+impl Command<'_> {
+    fn option(&mut self, flag: &str, word: &[Piece]) {
+        self.options.extend([" ", flag, " "]);
+        push_word(&mut self.options, word);
+    }
+
+    fn text_option(&mut self, flag: &str, text: String) {
+        self.option(flag, &[Piece::Text(text)]);
+    }
+
+    /// Sends a name and a value in a header, a cookie or the query.
+    fn send(&mut self, location: Location, name: &str, value: Piece) {
+        // A line break would start another header, and a leading `@` would make curl read a file.
+        let one_line = |text: &str| text.replace(char::is_control, " ");
+        let value = match value {
+            Piece::Text(text) if location == Location::Query => {
+                Piece::Text(utf8_percent_encode(&text, IN_QUERY).to_string())
+            }
+            Piece::Text(text) => Piece::Text(one_line(&text)),
+            variable => variable,
+        };
+        match location {
+            Location::Query => {
+                self.query.extend([Piece::Text(format!("&{}=", utf8_percent_encode(name, IN_QUERY))), value])
+            }
+            Location::Cookie => self.option("-b", &[Piece::Text(one_line(name) + "="), value]),
+            _ => self.option("-H", &[Piece::Text(one_line(name.trim_start_matches('@')) + ": "), value]),
+        }
+    }
+
+    fn credentials(&mut self, details: &Details) {
+        let archive = self.archive;
+        let security = archive.get(details.security).unwrap_or_default();
+        let requirement = security.iter().find(|requirement| !requirement.is_empty());
+        let mut keys = ["API_KEY", "API_KEY_2", "API_KEY_3"].into_iter().cycle();
+        for credential in requirement.into_iter().flatten() {
+            let word = match archive.get(credential.scheme).mechanism {
+                Mechanism::ApiKey { location, name } => {
+                    self.send(location, archive.text(name), Piece::Variable(keys.next().unwrap_or_default()));
+                    continue;
+                }
+                Mechanism::Http { scheme, .. } => http_scheme(archive.text(scheme)),
+                Mechanism::OAuth | Mechanism::OpenId { .. } => "Bearer",
+                Mechanism::MutualTls => {
+                    self.option("--cert", &[Piece::Variable("CLIENT_CERT")]);
+                    continue;
+                }
+                Mechanism::Undefined => continue,
+            };
+            let login = [Piece::Variable("API_USER"), Piece::Text(":".into()), Piece::Variable("API_PASSWORD")];
+            match word {
+                "Basic" => self.option("-u", &login),
+                "Digest" => self.option("--digest -u", &login),
+                _ => self.option(
+                    "-H",
+                    &[
+                        Piece::Text(format!("Authorization: {} ", word.replace(char::is_control, " "))),
+                        Piece::Variable("TOKEN"),
+                    ],
+                ),
+            }
+        }
+    }
+
+    fn parameter(&mut self, parameter: &Parameter<'_>, path: &mut String) {
+        let archive = self.archive;
+        let value = sample(archive, &parameter.examples, parameter.schema).opened();
+        match parameter.location {
+            Location::Path => {
+                let schema = parameter.schema.map(|id| archive.get(id)).unwrap_or_default();
+                // An example id would pass for a real one, so only a value that is always right goes in.
+                if (schema.values.len() == 1 || schema.facet(Facet::Default).is_some())
+                    && parameter.serialization.is_none()
+                {
+                    *path = path.replace(
+                        &format!("{{{}}}", parameter.name),
+                        &utf8_percent_encode(&joined(value, ","), UNRESERVED).to_string(),
+                    );
+                }
+            }
+            location if parameter.media_type.is_some() && location != Location::QueryString => {
+                self.send(location, parameter.name, Piece::Text(plain(value)));
+            }
+            Location::Query | Location::QueryString => {
+                for (name, value) in pairs(parameter.name, value, parameter.serialization) {
+                    self.send(Location::Query, &name, Piece::Text(value));
+                }
+            }
+            Location::Header | Location::Cookie => {
+                self.send(parameter.location, parameter.name, Piece::Text(joined(value, ",")))
+            }
+            Location::Unknown => {}
+        }
+    }
+
+    /// Adds the body, and says whether there is one.
+    fn body(&mut self, media: &Media) -> bool {
+        let archive = self.archive;
+        let media_type = archive.key(media.media_type);
+        let essence = media_type.split(';').next().unwrap_or(media_type).trim();
+        let is_form = essence == "application/x-www-form-urlencoded";
+        let value = sample(archive, &media.examples, media.schema).opened();
+        let is_whole_file = matches!(&value, Tree::Text(text) if text == FILE);
+        let before = self.options.len();
+        match value {
+            Tree::Map(entries) if is_form => {
+                for (field, value) in entries {
+                    let encoding = media.encodings.iter().find(|encoding| archive.key(encoding.field) == field);
+                    let serialization = encoding.and_then(|encoding| encoding.serialization);
+                    let value = value.opened();
+                    let is_object = matches!(value, Tree::Map(_)) && serialization.is_none();
+                    for (name, value) in if is_object {
+                        vec![(field.to_owned(), plain(value))]
+                    } else {
+                        pairs(field, value, serialization)
+                    } {
+                        let name = utf8_percent_encode(&name, const { &UNRESERVED.remove(b'[').remove(b']') });
+                        self.text_option("--data-urlencode", format!("{name}={value}"));
+                    }
+                }
+            }
+            Tree::Map(entries) if essence.starts_with("multipart/") => self.multipart(media, entries),
+            value if !is_whole_file && (essence.ends_with("json") || essence == "*/*") => {
+                let json = value.compact(LONGEST_BODY).unwrap_or_else(|| FILE.to_owned());
+                if matches!(essence, "application/json" | "*/*") || essence.contains('*') {
+                    self.text_option("--json", json);
+                } else {
+                    self.send(Location::Header, "Content-Type", Piece::Text(media_type.to_owned()));
+                    self.text_option("--data-binary", json);
+                }
+            }
+            value => {
+                let media_type = if essence.contains('*') { "application/octet-stream" } else { media_type };
+                self.send(Location::Header, "Content-Type", Piece::Text(media_type.to_owned()));
+                match value {
+                    Tree::Text(text) if !is_whole_file => self.text_option("--data-raw", text.into_owned()),
+                    _ => self.options.extend([" --data-binary ", FILE]),
+                }
+            }
+        }
+        self.options.len() > before
+    }
+
+    fn multipart(&mut self, media: &Media, entries: Vec<(&str, Tree<'_>)>) {
+        let archive = self.archive;
+        let fields =
+            media.schema.and_then(|id| archive.get(id).structure).map(|id| fields(archive, id)).unwrap_or_default();
+        let files = fields.iter().filter(|field| field.schema.is_some_and(|id| is_file(archive, &archive.get(id))));
+        let files: Vec<&str> = files.map(|field| archive.key(field.name)).collect();
+        let part_name = |name: &str| name.replace('=', "%3D");
+        // An upload with no file in it shows nothing, even where the spec does not require one.
+        if let Some(file) = files.first().filter(|_| !entries.iter().any(|(name, _)| files.contains(name))) {
+            self.text_option("-F", format!("{}={FILE}", part_name(file)));
+        }
+        for (name, value) in entries {
+            let values = match value.opened() {
+                Tree::List(items) => items,
+                one => vec![one],
+            };
+            for value in values.into_iter().map(plain) {
+                let is_file = value == FILE || files.contains(&name);
+                self.text_option(
+                    if is_file { "-F" } else { "--form-string" },
+                    format!("{}={}", part_name(name), if is_file { FILE } else { &value }),
+                );
+            }
+        }
+    }
+}
+
+/// A scalar without quotes; anything else as JSON.
+fn plain(value: Tree<'_>) -> String {
+    match value.opened() {
+        Tree::Text(text) | Tree::Literal(text) => text.into_owned(),
+        other => other.compact(LONGEST_BODY).unwrap_or_default(),
+    }
+}
+
+fn joined(value: Tree<'_>, separator: &str) -> String {
+    match value.opened() {
+        Tree::List(items) => items.into_iter().map(plain).collect::<Vec<_>>().join(separator),
+        Tree::Map(entries) => entries
+            .into_iter()
+            .flat_map(|(key, value)| [key.to_owned(), plain(value)])
+            .collect::<Vec<_>>()
+            .join(separator),
+        scalar => plain(scalar),
+    }
+}
+
+/// The `name=value` pairs that a query or a form carries for one value.
+fn pairs(name: &str, value: Tree<'_>, serialization: Option<Serialization>) -> Vec<(String, String)> {
+    let Serialization { style, explode } = serialization.unwrap_or(Serialization { style: Style::Form, explode: true });
+    let nested = |key: &dyn std::fmt::Display, value| pairs(&format!("{name}[{key}]"), value, serialization);
+    match value.opened() {
+        Tree::Map(entries) if style == Style::DeepObject => {
+            entries.into_iter().flat_map(|(key, value)| nested(&key, value)).collect()
+        }
+        Tree::List(items) if style == Style::DeepObject => {
+            items.into_iter().enumerate().flat_map(|(at, item)| nested(&at, item)).collect()
+        }
+        Tree::Map(entries) if explode => {
+            entries.into_iter().map(|(key, value)| (key.to_owned(), plain(value))).collect()
+        }
+        Tree::List(items) if explode => items.into_iter().map(|item| (name.to_owned(), plain(item))).collect(),
+        value => {
+            let separator = match style {
+                Style::Spaces => " ",
+                Style::Pipes => "|",
+                Style::Tabs => "\t",
+                _ => ",",
+            };
+            vec![(name.to_owned(), joined(value, separator))]
+        }
+    }
+}
+
+/// Writes pieces as one shell word in which only our variables expand.
+fn push_word(out: &mut String, pieces: &[Piece]) {
+    let is_inert = |text: &str| !text.contains(|c: char| c.is_control() || matches!(c, '"' | '$' | '`' | '\\' | '!'));
+    let has_variable = pieces.iter().any(|piece| matches!(piece, Piece::Variable(_)));
+    let mut text = String::new();
+    let is_simple = has_variable && pieces.iter().all(|piece| !matches!(piece, Piece::Text(text) if !is_inert(text)));
+    for piece in pieces {
+        match piece {
+            Piece::Text(more) => text.push_str(more),
+            // What follows a variable is always punctuation, so the name needs no braces.
+            Piece::Variable(name) if is_simple => text.extend(["$", name]),
+            Piece::Variable(name) => {
+                push_literal(out, &std::mem::take(&mut text));
+                out.extend(["\"$", name, "\""]);
+            }
+        }
+    }
+    if is_simple {
+        out.extend(["\"", &text, "\""]);
+    } else {
+        push_literal(out, &text);
+    }
+}
+
+fn push_literal(out: &mut String, text: &str) {
+    if text.contains(|c: char| c.is_ascii_control()) {
+        out.push_str("$'");
+        for c in text.chars() {
+            match c {
+                '\n' => out.push_str("\\n"),
+                '\'' | '\\' => out.extend(['\\', c]),
+                c if c.is_ascii_control() => _ = write!(out, "\\{:03o}", u32::from(c)),
+                c => out.push(c),
+            }
+        }
+        out.push('\'');
+    } else if !text.is_empty() {
+        out.extend(["'", &text.replace('\'', r"'\''"), "'"]);
+    }
+}

@@ -1,0 +1,154 @@
+//! The things that get a line each: parameters, fields, variants and the headings over them.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::label::{Detail, Inside, Label};
+use crate::archive::{Archive, ValueId};
+use crate::model::{ChoiceKind, Direction, Example, Facet, Field, Rule, Schema, SchemaId, StructureId};
+use crate::view::prose::push_inline;
+
+/// A longer list of subtypes is only counted, unless it is asked for.
+const MOST_SUBTYPES: usize = 12;
+
+#[derive(Clone, Default)]
+pub(super) struct Entry<'a> {
+    /// Its step in a `part` path.
+    pub name: Cow<'a, str>,
+    /// What the line starts with, if not the name.
+    pub title: Option<String>,
+    pub is_optional: bool,
+    /// Whether it is another form of its parent, and so no deeper than that.
+    pub is_variant: bool,
+    pub deprecated: bool,
+    pub schema: Option<Schema>,
+    pub description: Option<ValueId>,
+    /// How it is sent, where that is not obvious.
+    pub note: String,
+    pub examples: Vec<Example>,
+    /// For a subtype, the structure whose fields already stand above it.
+    pub base: Option<StructureId>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(archive: &'a Archive, name: impl Into<Cow<'a, str>>, schema: Option<SchemaId>) -> Self {
+        let schema = schema.map(|id| archive.get(id));
+        let (description, deprecated) =
+            schema.as_ref().map_or((None, false), |schema| (schema.description, schema.deprecated));
+        Self { name: name.into(), schema, description, deprecated, ..Self::default() }
+    }
+
+    pub fn titled(self, title: String) -> Self {
+        Self { title: Some(title), ..self }
+    }
+
+    /// Writes its line up to the description. Returns what goes under it, and whether anything was cut.
+    pub fn write(
+        &self,
+        archive: &Archive,
+        out: &mut String,
+        detail: Detail,
+        view: Direction,
+    ) -> (Option<Inside>, bool) {
+        push_inline(out, self.title.as_deref().unwrap_or(&self.name));
+        if self.is_optional {
+            out.push('?');
+        }
+        if detail == Detail::Name {
+            return (None, true);
+        }
+        let mut result = (None, false);
+        if let Some(schema) = &self.schema {
+            out.push_str(": ");
+            let mut label = Label::new(archive, out, detail);
+            result = (label.write(schema, view), label.is_cut);
+        }
+        if !self.note.is_empty() && detail > Detail::Type {
+            out.push_str(", ");
+            push_inline(out, &self.note);
+        }
+        if self.deprecated {
+            out.push_str(", deprecated");
+        }
+        result
+    }
+
+    /// What goes under its line when it is shown whole.
+    pub fn inside(&self, archive: &Archive) -> Option<Inside> {
+        self.write(archive, &mut String::new(), Detail::Whole, Direction::Both).0
+    }
+}
+
+pub(super) fn fields(archive: &Archive, structure: StructureId) -> Vec<Field> {
+    archive.row(structure).fields.map(|id| archive.get(id)).unwrap_or_default()
+}
+
+/// What a structure holds, as seen from one direction, but for the fields that it shares with `base`.
+pub(super) fn members(
+    archive: &Archive,
+    id: StructureId,
+    base: Option<StructureId>,
+    view: Direction,
+    detail: Detail,
+) -> Vec<Entry<'_>> {
+    let structure = archive.row(id);
+    let inherited = base.map(|base| fields(archive, base)).unwrap_or_default();
+    let mut entries = Vec::with_capacity(structure.field_count as usize);
+    for field in fields(archive, id) {
+        let mut entry =
+            Entry { is_optional: !field.required, ..Entry::new(archive, archive.key(field.name), field.schema) };
+        let travels = entry.schema.as_ref().is_none_or(|schema| schema.direction.meet(view).is_some());
+        if travels
+            && !inherited.iter().any(|known| {
+                known.name == field.name && known.schema == field.schema && known.required == field.required
+            })
+        {
+            if field.schema.is_none() {
+                entry.note.push_str("required");
+            }
+            entries.push(entry);
+        }
+    }
+    for &(rule, schema) in &structure.rules {
+        let name = match rule {
+            Rule::Position(position) => format!("[{position}]"),
+            Rule::KeysMatching(pattern) => format!("[keys matching {}]", archive.key(pattern)),
+            Rule::WhenPresent(field) => format!("[when {} is present]", archive.key(field)),
+            Rule::Keyword(keyword) => format!("[{}]", archive.key(keyword)),
+        };
+        entries.push(Entry::new(archive, name, Some(schema)));
+    }
+    entries
+        .extend(structure.items.map(|items| Entry { is_variant: true, ..Entry::new(archive, "[items]", Some(items)) }));
+    entries.extend(structure.map_values.map(|values| Entry::new(archive, "[other keys]", Some(values))));
+
+    let mut number = 0;
+    for choice in &structure.choices {
+        let variants = archive.get(choice.variants);
+        let discriminator = archive.text(choice.discriminator);
+        let word = match choice.kind {
+            ChoiceKind::OneOf => "oneOf",
+            ChoiceKind::AnyOf => "anyOf",
+            ChoiceKind::Subtypes => "subtype",
+        };
+        let is_subtype = choice.kind == ChoiceKind::Subtypes;
+        if is_subtype && variants.len() > MOST_SUBTYPES && detail != Detail::Whole {
+            entries
+                .push(Entry::default().titled(format!("…{} subtypes, told apart by {discriminator}", variants.len())));
+            continue;
+        }
+        for variant in variants {
+            number += 1;
+            let mut title = format!("{word} {number}");
+            if !variant.tags.is_empty() {
+                _ = write!(title, " ({discriminator}=\"{}\")", variant.tags.join("\" | \""));
+            }
+            let mut entry = Entry::new(archive, number.to_string(), Some(variant.schema)).titled(title);
+            entry.description = entry.description.or_else(|| entry.schema.as_ref()?.facet(Facet::Title));
+            entry.base = (structure.field_count > 0).then_some(id);
+            entry.is_variant = true;
+            entries.push(entry);
+        }
+    }
+    entries
+}

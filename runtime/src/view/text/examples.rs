@@ -1,0 +1,77 @@
+//! The `examples` part: SDK samples, then the spec's example requests and responses.
+
+use crate::archive::{Archive, Content, ValueId};
+use crate::model::{CodeSample, Details, Example, Facet, Payload, SchemaId};
+use crate::view::prose::{push_block, push_inline, push_remark};
+use crate::view::tree::Tree;
+
+pub(super) fn language<'a>(archive: &'a Archive, sample: &CodeSample) -> &'a str {
+    sample.language.or(sample.label).map_or("code", |name| archive.text(name))
+}
+
+pub(super) fn push_examples(archive: &Archive, out: &mut String, details: &Details) {
+    for sample in &details.samples {
+        let source = archive.text(sample.source);
+        // A fence must be longer than any run of backticks inside it.
+        let fence = "`".repeat(source.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        out.push_str("SDK sample: ");
+        push_inline(out, language(archive, sample));
+        push_remark(out, archive.text(sample.language.and(sample.label)), 200);
+        out.extend(["\n", &fence, "\n"]);
+        push_block(out, source, 0);
+        out.extend([&fence, "\n"]);
+    }
+    for parameter in details.parameters.iter().map(|&id| archive.get(id)) {
+        push_all(archive, out, &format!("Parameter {}", parameter.name), &parameter.examples, None);
+    }
+    let body = details.body.map(|id| ("Body".to_owned(), id));
+    let responses = details.responses.iter().map(|&(status, id)| (format!("Response {}", archive.key(status)), id));
+    for (title, id) in body.into_iter().chain(responses) {
+        let Payload { content, .. } = archive.get(id);
+        for media in content {
+            push_all(
+                archive,
+                out,
+                &format!("{title} ({})", archive.key(media.media_type)),
+                &media.examples,
+                media.schema,
+            );
+        }
+    }
+}
+
+/// Writes `examples`, or else the schema's own.
+pub(super) fn push_all(
+    archive: &Archive,
+    out: &mut String,
+    title: &str,
+    examples: &[Example],
+    schema: Option<SchemaId>,
+) {
+    let own = schema.filter(|_| examples.is_empty()).and_then(|id| archive.get(id).facet(Facet::Example));
+    for example in examples.iter().copied().chain(own.map(|value| Example {
+        name: None,
+        summary: None,
+        value: Some(value),
+        url: None,
+    })) {
+        push_inline(out, title);
+        if let Some(name) = example.name {
+            out.push_str(", ");
+            push_inline(out, archive.key(name));
+        }
+        push_remark(out, archive.text(example.summary), 400);
+        out.push('\n');
+        if let Some(value) = example.value.or(example.url) {
+            push_value(archive, out, value);
+        }
+    }
+}
+
+fn push_value(archive: &Archive, out: &mut String, id: ValueId) {
+    let value = archive.value(id);
+    match value.content() {
+        Content::String(text) => push_block(out, text, 2),
+        _ => push_block(out, &Tree::Source(value).compact(usize::MAX).unwrap_or_default(), 2),
+    }
+}

@@ -1,0 +1,25 @@
+//! `list_groups`: the tags as an outline.
+
+use std::fmt::Write;
+
+use super::page::{More, Pages};
+use crate::archive::Archive;
+use crate::model::GroupId;
+use crate::tools::Page;
+use crate::view::Refusal;
+use crate::view::prose::{push_inline, push_remark};
+
+pub(super) fn answer(archive: &Archive, page: &Page) -> Result<String, Refusal> {
+    let mut text = String::from("Tags, with their operation counts. search_api lists the operations of a `tag`.\n");
+    for group in archive.ids::<GroupId>().map(|id| archive.row(id)) {
+        (0..group.level).for_each(|_| text.push_str("  "));
+        push_inline(&mut text, group.name);
+        if !group.operations.is_empty() {
+            _ = write!(text, " ({})", group.operations.len());
+        }
+        push_remark(&mut text, archive.text(group.title.filter(|&title| archive.text(title) != group.name)), 80);
+        push_remark(&mut text, archive.text(group.description), 100);
+        text.push('\n');
+    }
+    Pages::new(text, More::new("list_groups")).page(page.number())
+}

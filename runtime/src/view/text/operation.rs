@@ -1,0 +1,254 @@
+//! `get_api`: one operation, ready to call.
+
+use super::access::{push_auth, push_scheme_in_full, push_servers};
+use super::label::{Detail, Label};
+use super::layout::Layout;
+use super::page::{More, Pages};
+use super::search::push_operation_line;
+use super::{blocks, curl, examples, part};
+use crate::archive::{Archive, KeyId};
+use crate::model::Direction::{Request, Response};
+use crate::model::{Details, Operation, PayloadId, Role};
+use crate::tools::{ApiArguments, Extent};
+use crate::view::prose::{push_block, push_brief, push_inline, push_remark};
+use crate::view::{Refusal, find};
+
+const DESCRIPTION_BYTES: usize = 600;
+
+struct View<'a> {
+    archive: &'a Archive,
+    operation: Operation<'a>,
+    details: Details,
+    /// The call that gives this operation's first page.
+    call: More,
+    out: String,
+    hints: Vec<More>,
+}
+
+pub(super) fn answer(archive: &Archive, arguments: &ApiArguments) -> Result<String, Refusal> {
+    let found = find::operation(archive, arguments)?;
+    let operation = archive.row(found.id);
+    let call = More::new("get_api").with("id", &*find::id_of(archive, &operation));
+    let mut view = View {
+        archive,
+        details: archive.get(operation.details),
+        operation,
+        call,
+        out: String::with_capacity(4096),
+        hints: Vec::new(),
+    };
+    view.out.push_str(&find::route_of(archive, &view.operation));
+    push_remark(&mut view.out, archive.text(view.operation.summary), 200);
+    view.out.push_str(if view.operation.deprecated { " (deprecated)\n" } else { "\n" });
+    let extent = &arguments.extent;
+    match extent.part.as_deref().map(str::trim) {
+        Some(part) => view.part(part, extent)?,
+        None => view.whole(extent),
+    }
+    let call = view.call.with("part", extent.part.as_deref()).with_number("maxDepth", extent.max_depth);
+    // The note stays out of the text, or later pages, which are asked for by id, would start elsewhere.
+    let note = if found.by_url { "\n(The URL was matched to this path template.)" } else { "" };
+    Pages { text: view.out, call, hints: view.hints }.page_with_note(extent.page.number(), note)
+}
+
+impl<'a> View<'a> {
+    fn whole(&mut self, extent: &Extent) {
+        let archive = self.archive;
+        self.identity();
+        let is_access_cut = self.access(3, 400);
+        let is_description_cut = self.opening();
+        let mut command = String::new();
+        if self.operation.role == Role::Call {
+            curl::push_curl(archive, &mut command, &self.operation, &self.details);
+        }
+        let (main, errors) = self.responses();
+        let closing = self.closing(&errors);
+
+        let request = blocks::request(archive, &self.details);
+        let responses: Vec<_> = main.into_iter().flat_map(|response| blocks::response(archive, response)).collect();
+        let layout =
+            Layout::new(archive, &request, &responses, self.out.len() + command.len() + 2, closing.len(), extent);
+
+        layout.request.iter().for_each(|&row| layout.outline.write(&mut self.out, row));
+        self.out.push_str(&command);
+        layout.responses.iter().for_each(|&row| layout.outline.write(&mut self.out, row));
+        self.out.push_str(&closing);
+
+        let shortened = request.iter().zip(&layout.request).rev().find(|&(_, &row)| layout.outline.is_shortened(row));
+        let parts = [
+            is_description_cut.then_some("description"),
+            (!self.details.samples.is_empty()).then_some("examples"),
+            is_access_cut.then_some("auth"),
+            shortened.map(|(block, _)| &*block.heading.name),
+        ];
+        self.hints = layout.outline.ways_in(Request, &self.call, 2);
+        self.hints.extend(layout.outline.ways_in(Response, &self.call, 1));
+        self.hints.extend(parts.into_iter().flatten().map(|part| self.call.part(part)));
+        self.hints.truncate(4);
+    }
+
+    fn part(&mut self, part: &str, extent: &Extent) -> Result<(), Refusal> {
+        let (archive, start) = (self.archive, self.out.len());
+        match part {
+            "description" => {
+                let summary = self.operation.summary.filter(|&summary| archive.text(summary).len() > 200);
+                for text in [summary, self.operation.description, self.details.path_description] {
+                    push_block(&mut self.out, archive.text(text), 0);
+                }
+            }
+            "examples" => examples::push_examples(archive, &mut self.out, &self.details),
+            "auth" => {
+                self.access(usize::MAX, usize::MAX);
+                let mut schemes: Vec<_> = archive
+                    .get(self.details.security)
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|credential| credential.scheme)
+                    .collect();
+                schemes.dedup();
+                schemes.into_iter().for_each(|id| push_scheme_in_full(archive, &mut self.out, &archive.get(id)));
+            }
+            path => {
+                let mut all = blocks::request(archive, &self.details);
+                all.extend(self.details.responses.iter().flat_map(|&response| blocks::response(archive, response)));
+                match part::select(archive, all, path, &["description", "examples", "auth"]) {
+                    Ok(chosen) => self.hints = part::write(archive, &mut self.out, &chosen, extent, &self.call),
+                    Err(_) if matches!(path, "parameters" | "body" | "responses") => {}
+                    Err(refusal) => return Err(refusal),
+                }
+            }
+        }
+        if self.out.len() == start {
+            self.out.extend(["The spec gives it no ", part, ".\n"]);
+        }
+        Ok(())
+    }
+
+    fn identity(&mut self) {
+        let archive = self.archive;
+        let id = find::id_of(archive, &self.operation);
+        let mut facts = Vec::new();
+        if self.operation.id_is_unique || self.operation.made_id.is_some() {
+            facts.push(["id: ", &id].concat());
+        }
+        if !self.details.tags.is_empty() {
+            facts.push(
+                [
+                    "tags: ",
+                    &self.details.tags.iter().take(10).map(|&tag| archive.text(tag)).collect::<Vec<_>>().join(", "),
+                ]
+                .concat(),
+            );
+        }
+        facts.extend(self.details.docs_url.map(|url| ["docs: ", archive.text(url)].concat()));
+        let method = self.operation.method;
+        let direction = match self.operation.role {
+            Role::Call => String::new(),
+            Role::Webhook => format!("The API sends this {method} request to your endpoint, which gives the response."),
+            Role::Callback { parent, url } => {
+                format!(
+                    "After {}, the API sends this {method} request to {}",
+                    find::route_of(archive, &archive.row(parent)),
+                    archive.key(url)
+                )
+            }
+        };
+        for line in [facts.join(" · "), direction].iter().filter(|line| !line.is_empty()) {
+            push_inline(&mut self.out, line);
+            self.out.push('\n');
+        }
+    }
+
+    /// Writes the server and auth lines, and says whether anything was left out.
+    fn access(&mut self, most_servers: usize, scope_bytes: usize) -> bool {
+        let archive = self.archive;
+        let (is_call, security) = (self.operation.role == Role::Call, archive.get(self.details.security));
+        let servers_cut =
+            is_call && push_servers(archive, &mut self.out, &archive.get(self.details.servers), most_servers);
+        let scopes_cut =
+            (is_call || security.is_some()) && push_auth(archive, &mut self.out, security.as_deref(), scope_bytes);
+        servers_cut || scopes_cut
+    }
+
+    /// Writes the start of the description, and says whether there is more of it.
+    fn opening(&mut self) -> bool {
+        let description = self.archive.text(self.operation.description);
+        let is_new = !description.trim().is_empty() && self.operation.description != self.operation.summary;
+        let mut is_cut = self.details.path_description.is_some();
+        if is_new {
+            let mut line = String::new();
+            is_cut |= push_brief(&mut line, description, DESCRIPTION_BYTES);
+            self.out.push('\n');
+            push_block(&mut self.out, &line, 0);
+        }
+        self.out.push('\n');
+        is_cut
+    }
+
+    /// The responses to show in full, and the others.
+    fn responses(&self) -> (Vec<(KeyId, PayloadId)>, Vec<(KeyId, PayloadId)>) {
+        let starts = |status: KeyId, digits: &[char]| self.archive.key(status).starts_with(digits);
+        let has_success = self.details.responses.iter().any(|&(status, _)| starts(status, &['2']));
+        self.details.responses.iter().partition(|&&(status, _)| {
+            if has_success { starts(status, &['1', '2', '3']) } else { !starts(status, &['4', '5']) }
+        })
+    }
+
+    /// The lines for errors, callbacks and SDK samples.
+    fn closing(&self, errors: &[(KeyId, PayloadId)]) -> String {
+        let archive = self.archive;
+        let mut out = String::new();
+        let forms: Vec<String> = errors.iter().map(|&(_, id)| error_form(archive, id)).collect();
+        let is_uniform = forms.len() > 1 && forms.iter().all(|form| *form == forms[0]);
+        for (at, (&(status, id), form)) in errors.iter().zip(&forms).enumerate() {
+            out.push_str(if at == 0 { "Errors: " } else { " · " });
+            push_inline(&mut out, archive.key(status));
+            out.push(' ');
+            push_brief(&mut out, archive.text(archive.get(id).description), if errors.len() > 8 { 40 } else { 80 });
+            out.truncate(out.trim_end().len());
+            if !form.is_empty() && (!is_uniform || at + 1 == errors.len()) {
+                out.extend([if is_uniform { " (all: " } else { " (" }, form, ")"]);
+            }
+        }
+        out.push_str(if errors.is_empty() { "" } else { "\n" });
+        self.details.callbacks.iter().for_each(|&id| push_operation_line(archive, &mut out, id));
+        let mut languages: Vec<_> =
+            self.details.samples.iter().map(|sample| examples::language(archive, sample)).collect();
+        languages.dedup();
+        if !languages.is_empty() {
+            push_inline(&mut out, &format!("SDK samples: {}", languages.join(", ")));
+        }
+        out
+    }
+}
+
+/// What an error carries, in a few words: its type or its fields' names, and its headers.
+fn error_form(archive: &Archive, id: PayloadId) -> String {
+    let payload = archive.get(id);
+    let mut form = String::new();
+    if let Some(media) = payload.content.first() {
+        let media_type = archive.key(media.media_type);
+        let inside =
+            media.schema.and_then(|id| Label::new(archive, &mut form, Detail::Type).write(&archive.get(id), Response));
+        if let Some(inside) = inside.filter(|inside| !inside.is_named && form == "object" && inside.size <= 6) {
+            let names: Vec<_> =
+                super::entry::fields(archive, inside.id).iter().map(|field| archive.key(field.name)).collect();
+            form = if names.is_empty() { form } else { format!("{{{}}}", names.join(", ")) };
+        }
+        if !matches!(media_type, "application/json" | "*/*") {
+            form.extend([if form.is_empty() { "" } else { " as " }, media_type]);
+        }
+    }
+    for (at, &header) in payload.headers.iter().enumerate() {
+        form.extend([
+            if form.is_empty() { "" } else { ", " },
+            if at == 0 { "header " } else { "" },
+            archive.get(header).name,
+        ]);
+    }
+    if payload.unresolved.is_some() {
+        form.push_str("unresolved $ref");
+    }
+    form.replace(char::is_control, " ")
+}

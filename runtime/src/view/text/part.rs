@@ -1,0 +1,128 @@
+//! Shows the piece of an operation or schema that a dotted `part` path names, with nothing shortened.
+
+use foldhash::HashSet;
+
+use super::blocks::Block;
+use super::entry::{Entry, members};
+use super::label::Detail;
+use super::outline::{DEEP_ROOM, LONG, Outline, SHORT, Zone};
+use super::page::{More, ROOM};
+use crate::archive::Archive;
+use crate::model::Direction;
+use crate::tools::Extent;
+use crate::view::{Refusal, nearest, prose};
+
+/// What is left of `path` after the step `name`, if it starts with that. Names may hold dots themselves.
+fn after<'p>(path: &'p str, name: &str) -> Option<&'p str> {
+    let rest = path.strip_prefix(name).filter(|_| !name.is_empty())?.trim_start_matches("[]");
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
+}
+
+/// Searches for what a path names, and remembers how far it got.
+struct Walk<'a, 'p> {
+    archive: &'a Archive,
+    path: &'p str,
+    found: Vec<Block<'a>>,
+    /// The shortest rest of the path that matched nothing, and the names that it could have started with.
+    stuck_at: &'p str,
+    choices: Vec<String>,
+    visited: HashSet<(crate::model::StructureId, Direction, usize)>,
+}
+
+/// The blocks that `path` names. A name that several variants or media types have gives one for each.
+pub(super) fn select<'a>(
+    archive: &'a Archive,
+    blocks: Vec<Block<'a>>,
+    path: &str,
+    others: &[&str],
+) -> Result<Vec<Block<'a>>, Refusal> {
+    let choices = others.iter().map(|&name| name.to_owned()).collect();
+    let mut walk = Walk { archive, path, found: Vec::new(), stuck_at: path, choices, visited: HashSet::default() };
+    for block in blocks {
+        let name = block.heading.name.clone();
+        // `body` stands for `body.application/xml` too.
+        let plain =
+            name.split_once('/').and_then(|(start, _)| start.rsplit_once('.')).map_or(&*name, |(plain, _)| plain);
+        match after(path, &name).or_else(|| after(path, plain)) {
+            _ if after(&name, path).is_some() => walk.found.push(block),
+            Some(rest) => {
+                let mut entries = walk.under(&block.heading, block.view, rest);
+                block.annotate(archive, &mut entries);
+                entries.extend(block.listed);
+                walk.among(entries, block.view, rest, 0);
+            }
+            None => walk.choices.push(name.into_owned()),
+        }
+    }
+    if !walk.found.is_empty() {
+        return Ok(walk.found);
+    }
+    let matched = &path[..path.len() - walk.stuck_at.len()];
+    let near = nearest(walk.stuck_at, walk.choices.iter().map(String::as_str), 8);
+    let near: Vec<_> = near.into_iter().map(|name| [matched, name].concat()).collect();
+    Err(Refusal::suggesting(&format!("There is no part `{}`.", prose::clip(path, 200)), &near))
+}
+
+impl<'a, 'p> Walk<'a, 'p> {
+    fn under(&mut self, entry: &Entry<'a>, view: Direction, rest: &str) -> Vec<Entry<'a>> {
+        let inside = entry.inside(self.archive).filter(|inside| self.visited.insert((inside.id, view, rest.len())));
+        inside.map(|inside| members(self.archive, inside.id, None, view, Detail::Whole)).unwrap_or_default()
+    }
+
+    fn among(&mut self, entries: Vec<Entry<'a>>, view: Direction, rest: &'p str, depth: usize) {
+        const DEEPEST: usize = 200;
+        if rest.len() < self.stuck_at.len() {
+            (self.stuck_at, self.choices) = (rest, Vec::new());
+        }
+        for mut entry in entries {
+            let type_name = || {
+                Some(self.archive.key(self.archive.row(entry.schema.as_ref()?.structure?).name?))
+                    .filter(|_| entry.is_variant)
+            };
+            let next = after(rest, &entry.name).or_else(|| after(rest, type_name()?));
+            if next == Some("") {
+                if entry.title.is_none() || entry.is_variant {
+                    entry.title = Some(self.path.to_owned());
+                }
+                entry.name = self.path.to_owned().into();
+                entry.base = None;
+                let (schema, description) = (&entry.schema, entry.description);
+                if !self
+                    .found
+                    .iter()
+                    .any(|known| known.heading.schema == *schema && known.heading.description == description)
+                {
+                    self.found.push(Block::new(entry, view));
+                }
+            } else if let Some(next) = next.or(entry.is_variant.then_some(rest)).filter(|_| depth < DEEPEST) {
+                let entries = self.under(&entry, view, next);
+                self.among(entries, view, next, depth + 1);
+            } else if rest.len() == self.stuck_at.len() {
+                self.choices.push(entry.name.into_owned());
+            }
+        }
+    }
+}
+
+/// Writes blocks with their own lines whole, and deeper lines as they fit. Returns the calls that go deeper still.
+pub(super) fn write(
+    archive: &Archive,
+    out: &mut String,
+    blocks: &[Block<'_>],
+    extent: &Extent,
+    call: &More,
+) -> Vec<More> {
+    let mut outline = Outline::new(archive);
+    let headings: Vec<_> = blocks.iter().map(|block| outline.add(block, Detail::Whole)).collect();
+    let view = blocks.first().map_or(Direction::Both, |block| block.view);
+    let budget = if extent.max_depth.is_some() { DEEP_ROOM } else { ROOM.saturating_sub(out.len()) };
+    let room = |outline: &Outline<'_>| budget.saturating_sub(outline.bytes);
+    outline.open(Zone(view, 0..extent.depth()), Detail::Brief(300), room(&outline));
+    for length in [SHORT, LONG] {
+        for depth in 0..=extent.depth() {
+            outline.describe(Zone(view, depth..depth + 1), length, room(&outline));
+        }
+    }
+    headings.into_iter().for_each(|heading| outline.write(out, heading));
+    outline.ways_in(view, call, 3)
+}

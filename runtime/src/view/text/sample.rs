@@ -1,0 +1,170 @@
+//! Makes up the smallest value that a schema accepts, from the spec's own examples where it has them.
+
+use super::entry::fields;
+use crate::archive::{Archive, Content, ValueId};
+use crate::model::{ChoiceKind, Direction, Example, Facet, Schema, SchemaId, StructureId, Types};
+use crate::view::tree::{Entries, Tree};
+
+/// What stands for the contents of a file.
+pub(super) const FILE: &str = "@FILE";
+/// A longer example costs more than it tells.
+const LONGEST_EXAMPLE: usize = 400;
+
+/// The first short example, or else a value with just the required fields.
+pub(super) fn sample<'a>(archive: &'a Archive, examples: &[Example], schema: Option<SchemaId>) -> Tree<'a> {
+    let mut sampler = Sampler { archive, open: Vec::new(), fuel: 60 };
+    let schema = schema.map(|id| archive.get(id)).unwrap_or_default();
+    match examples.iter().filter_map(|example| example.value).find(|&value| sampler.is_short(value)) {
+        Some(example) => sampler.example(example, &schema),
+        None => sampler.value(&schema),
+    }
+}
+
+pub(super) fn is_file(archive: &Archive, schema: &Schema) -> bool {
+    archive.text(schema.facet(Facet::Format)) == "binary"
+        || (schema.facet(Facet::ContentMediaType).is_some() && schema.facet(Facet::ContentEncoding).is_none())
+}
+
+struct Sampler<'a> {
+    archive: &'a Archive,
+    open: Vec<StructureId>,
+    /// How many more structures may be entered.
+    fuel: u32,
+}
+
+impl<'a> Sampler<'a> {
+    fn is_short(&self, value: ValueId) -> bool {
+        let value = self.archive.value(value);
+        value.content() != Content::Null && Tree::Source(value).compact(LONGEST_EXAMPLE).is_some()
+    }
+
+    /// An example as a request may carry it: without read-only fields, and a string where the type says so.
+    fn example(&self, id: ValueId, schema: &Schema) -> Tree<'a> {
+        let value = self.archive.value(id);
+        let structure =
+            schema.structure.map(|id| (id, self.archive.row(id))).filter(|(_, structure)| structure.directional);
+        match (value.content(), structure) {
+            (Content::Number(text), _) if schema.types == Types::STRING => Tree::text(text),
+            (Content::Object, Some((structure, _))) => {
+                let fields = fields(self.archive, structure);
+                let entry = |(key, child): (_, crate::archive::Value<'a>)| {
+                    let schema = fields
+                        .iter()
+                        .find(|field| field.name == key)
+                        .and_then(|field| field.schema)
+                        .map(|id| self.archive.get(id))
+                        .unwrap_or_default();
+                    (schema.direction != Direction::Response)
+                        .then(|| (self.archive.key(key), self.example(child.id(), &schema)))
+                };
+                Tree::Map(value.keyed_entries().filter_map(entry).collect())
+            }
+            (Content::Array, Some((_, structure))) => {
+                let items = structure.items.map(|id| self.archive.get(id)).unwrap_or_default();
+                Tree::List(value.items().map(|item| self.example(item.id(), &items)).collect())
+            }
+            _ => Tree::Source(value),
+        }
+    }
+
+    fn value(&mut self, schema: &Schema) -> Tree<'a> {
+        if is_file(self.archive, schema) {
+            return Tree::text(FILE);
+        }
+        let given = [schema.facet(Facet::Example), schema.facet(Facet::Default)]
+            .into_iter()
+            .flatten()
+            .chain(schema.values.iter().copied());
+        if let Some(value) = given.into_iter().find(|&value| self.is_short(value)) {
+            return self.example(value, schema);
+        }
+        if let Some(id) = schema.structure.filter(|id| !self.open.contains(id) && self.fuel > 0) {
+            self.fuel -= 1;
+            self.open.push(id);
+            let value = self.structure(id);
+            self.open.pop();
+            if let Some(value) = value {
+                return value;
+            }
+        }
+        self.scalar(schema)
+    }
+
+    fn structure(&mut self, id: StructureId) -> Option<Tree<'a>> {
+        let archive = self.archive;
+        let structure = archive.row(id);
+        if let Some(items) = structure.items {
+            return Some(Tree::List(vec![self.value(&archive.get(items))]));
+        }
+        let mut entries: Entries<'a> = Vec::new();
+        let fields = fields(archive, id);
+        let schema_of = |id: Option<SchemaId>| id.map(|id| archive.get(id)).unwrap_or_default();
+        for field in fields.iter().filter(|field| field.required) {
+            let schema = schema_of(field.schema);
+            if schema.direction != Direction::Response {
+                entries.push((archive.key(field.name), self.value(&schema)));
+            }
+        }
+        for choice in &structure.choices {
+            let variants = archive.get(choice.variants);
+            let Some(variant) =
+                variants.first().filter(|_| choice.kind != ChoiceKind::Subtypes || self.open.len() == 1)
+            else {
+                continue;
+            };
+            let chosen = self.value(&archive.get(variant.schema)).opened();
+            let Tree::Map(more) = chosen else {
+                if structure.field_count == 0 {
+                    return Some(chosen);
+                }
+                continue;
+            };
+            for (name, value) in more {
+                // A variant may only require a field that its parent describes.
+                let described = fields.iter().find(|field| {
+                    archive.key(field.name) == name && matches!(&value, Tree::Map(none) if none.is_empty())
+                });
+                let value = described.map_or(value, |field| self.value(&schema_of(field.schema)));
+                set(&mut entries, name, value);
+            }
+            if let Some(&tag) = variant.tags.first() {
+                set(&mut entries, archive.text(choice.discriminator), Tree::text(tag));
+            }
+        }
+        (structure.field_count > 0 || !structure.choices.is_empty()).then_some(Tree::Map(entries))
+    }
+
+    fn scalar(&self, schema: &Schema) -> Tree<'a> {
+        let bound = |facet| self.archive.text(schema.facet(facet)).parse::<f64>().ok();
+        if schema.types.has(Types::STRING) {
+            Tree::text(match self.archive.text(schema.facet(Facet::Format)) {
+                "date-time" => "2030-01-01T00:00:00Z",
+                "date" => "2030-01-01",
+                "uuid" => "00000000-0000-4000-8000-000000000000",
+                "email" => "user@example.com",
+                "uri" | "url" => "https://example.com",
+                _ => "string",
+            })
+        } else if schema.types.has(Types::INTEGER) || schema.types.has(Types::NUMBER) {
+            let least =
+                bound(Facet::Minimum).or(bound(Facet::ExclusiveMinimum).map(|bound| bound + 1.0)).unwrap_or(1.0);
+            let most =
+                bound(Facet::Maximum).or(bound(Facet::ExclusiveMaximum).map(|bound| bound - 0.5)).unwrap_or(f64::MAX);
+            let value = least.clamp(1.0, 1e15).min(most).max(-1e15);
+            Tree::literal(if schema.types.has(Types::NUMBER) { value } else { value.floor() })
+        } else if schema.types.has(Types::BOOLEAN) {
+            Tree::literal(true)
+        } else if schema.types.has(Types::ARRAY) {
+            Tree::List(Vec::new())
+        } else {
+            Tree::Map(Vec::new())
+        }
+    }
+}
+
+fn set<'a>(entries: &mut Entries<'a>, name: &'a str, value: Tree<'a>) {
+    match entries.iter_mut().find(|(known, _)| *known == name) {
+        Some(entry) => entry.1 = value,
+        None => entries.push((name, value)),
+    }
+}

@@ -1,0 +1,134 @@
+//! `get_schema`: one schema in both directions, its relatives, and the operations that use it.
+
+use super::blocks::Block;
+use super::entry::Entry;
+use super::label::Detail;
+use super::layout::SMALL_ANSWER;
+use super::outline::{DEEP_ROOM, LONG, Outline, SHORT, Zone};
+use super::page::{More, Pages, ROOM};
+use super::uses::Uses;
+use super::{examples, part};
+use crate::archive::Archive;
+use crate::model::Direction::Both;
+use crate::model::{Direction, NamedSchema, NamedSchemaId};
+use crate::tools::{Extent, SchemaArguments};
+use crate::view::prose::{push_block, push_brief, push_inline};
+use crate::view::{Refusal, find};
+
+/// The `part` that all of a schema's fields lie under.
+const FIELDS: &str = "fields";
+const PARTS: [&str; 3] = ["description", "operations", "examples"];
+
+pub(super) fn answer(archive: &Archive, arguments: &SchemaArguments) -> Result<String, Refusal> {
+    let named = archive.row(find::schema(archive, &arguments.name)?);
+    let extent = &arguments.extent;
+    let call = More::new("get_schema").with("name", archive.key(named.name));
+    let mut text = String::with_capacity(4096);
+    let hints = match extent.part.as_deref().map(str::trim) {
+        Some(part) => push_part(archive, &mut text, &named, part, extent, &call)?,
+        None => push_whole(archive, &mut text, &named, extent, &call),
+    };
+    let call = call.with("part", extent.part.as_deref()).with_number("maxDepth", extent.max_depth);
+    Pages { text, call, hints }.page(extent.page.number())
+}
+
+fn block<'a>(archive: &'a Archive, named: &NamedSchema) -> Block<'a> {
+    let heading = Entry::new(archive, FIELDS, Some(named.schema)).titled("Schema".to_owned());
+    Block::new(Entry { description: None, ..heading }, Both)
+}
+
+fn push_whole(archive: &Archive, out: &mut String, named: &NamedSchema, extent: &Extent, call: &More) -> Vec<More> {
+    let mut line = archive.key(named.name).replace(char::is_control, " ");
+    let description = archive.text(archive.get(named.schema).description);
+    line.push_str(if description.trim().is_empty() { "" } else { " — " });
+    let is_description_cut = push_brief(&mut line, description, 600);
+    push_block(out, &line, 0);
+    let mut closing = String::new();
+    let are_uses_cut = push_relations(archive, &mut closing, named, 30, 6);
+
+    let mut outline = Outline::new(archive);
+    let heading = outline.add(&block(archive, named), Detail::Brief(2000));
+    let room = |outline: &Outline<'_>, budget: usize| budget.saturating_sub(out.len() + closing.len() + outline.bytes);
+    let deeper = if extent.max_depth.is_some() { DEEP_ROOM } else { SMALL_ANSWER * 3 / 2 };
+    outline.open(Zone(Both, 0..1), Detail::Brief(200), room(&outline, deeper.max(ROOM * 2 / 3)));
+    _ = [SHORT, SHORT / 2]
+        .into_iter()
+        .any(|length| outline.describe(Zone(Both, 0..2), length, room(&outline, deeper.max(ROOM))));
+    outline.open(Zone(Both, 1..extent.depth()), Detail::Brief(200), room(&outline, deeper));
+    outline.describe(Zone(Both, 0..2), LONG, room(&outline, deeper));
+    outline.describe(Zone(Both, 2..u8::MAX), SHORT, room(&outline, deeper));
+    outline.write(out, heading);
+    out.push_str(&closing);
+
+    let parts =
+        [(outline.is_shortened(heading), FIELDS), (is_description_cut, "description"), (are_uses_cut, "operations")];
+    let mut hints = outline.ways_in(Both, call, 2);
+    hints.extend(parts.into_iter().filter(|(is_cut, _)| *is_cut).map(|(_, part)| call.part(part)));
+    hints
+}
+
+fn push_part(
+    archive: &Archive,
+    out: &mut String,
+    named: &NamedSchema,
+    part: &str,
+    extent: &Extent,
+    call: &More,
+) -> Result<Vec<More>, Refusal> {
+    push_block(out, &archive.key(named.name).replace(char::is_control, " "), 0);
+    let start = out.len();
+    match part {
+        "description" => push_block(out, archive.text(archive.get(named.schema).description), 0),
+        "operations" => _ = push_relations(archive, out, named, usize::MAX, usize::MAX),
+        "examples" => examples::push_all(archive, out, "Example", &[], Some(named.schema)),
+        _ => {}
+    }
+    // A field may share its name with one of the parts above, so both are shown.
+    let select = |path: &str| part::select(archive, vec![block(archive, named)], path, &PARTS);
+    let in_fields = || select(&format!("{FIELDS}.{part}"));
+    let chosen = if part.starts_with(FIELDS) { select(part).or_else(|_| in_fields()) } else { in_fields() };
+    match chosen {
+        Ok(blocks) => Ok(part::write(archive, out, &blocks, extent, call)),
+        Err(refusal) if !PARTS.contains(&part) => Err(refusal),
+        Err(_) => {
+            if out.len() == start {
+                out.extend(["The spec gives it no ", part, ".\n"]);
+            }
+            Ok(Vec::new())
+        }
+    }
+}
+
+/// Writes parents, children and up to `most_uses` operations in each direction. Says whether there may be more.
+fn push_relations(
+    archive: &Archive,
+    out: &mut String,
+    named: &NamedSchema,
+    most_names: usize,
+    most_uses: usize,
+) -> bool {
+    let mut push_names = |title: &str, ids: &[NamedSchemaId]| {
+        let names: Vec<_> = ids.iter().take(most_names).map(|&id| archive.key(archive.row(id).name)).collect();
+        if !names.is_empty() {
+            push_inline(
+                out,
+                &format!("{title}: {}{}", names.join(", "), if ids.len() > most_names { ", …" } else { "" }),
+            );
+            out.push('\n');
+        }
+    };
+    push_names("Extends", &named.parents);
+    push_names("Extended by", &named.children);
+
+    let starts: Vec<_> = archive.get(named.schema).structure.map(|id| (id, Both)).into_iter().collect();
+    // Look further than is shown, so that a run of uses in one direction does not hide the other.
+    let uses: Vec<_> = Uses::new(archive, &starts, None).take(most_uses.saturating_mul(8)).collect();
+    out.push_str(if uses.is_empty() { "No operation uses it directly.\n" } else { "Used by\n" });
+    let mut is_cut = named.children.len().max(named.parents.len()) > most_names;
+    for direction in [Direction::Request, Direction::Response] {
+        let mut one_way = uses.iter().filter(|found| found.direction == direction);
+        one_way.by_ref().take(most_uses).for_each(|found| found.push_to(archive, out));
+        is_cut |= one_way.next().is_some();
+    }
+    is_cut
+}

@@ -1,0 +1,122 @@
+//! Finds the operations that accept or return something, nearest first, by walking the baked links upward.
+
+use std::collections::VecDeque;
+
+use foldhash::HashSet;
+
+use crate::archive::{Archive, KeyId, RowId};
+use crate::model::{Direction, OperationId, Place, StructureId, UsersId};
+use crate::view::find;
+use crate::view::prose::{clip, push_inline};
+
+pub(super) struct Use {
+    pub operation: OperationId,
+    pub direction: Direction,
+    /// The `part` path that leads to it.
+    pub path: String,
+}
+
+impl Use {
+    /// Writes it as a hit line.
+    pub fn push_to(&self, archive: &Archive, out: &mut String) {
+        let operation = archive.row(self.operation);
+        let verb = match (self.direction, &operation.made_id) {
+            (Direction::Request, None) => "accepts",
+            (Direction::Request, Some(_)) => "sends",
+            _ => "returns",
+        };
+        out.extend([&find::route_of(archive, &operation), " — ", verb, " "]);
+        push_inline(out, &clip(&self.path, 400));
+        super::search::push_id(archive, out, &operation);
+        out.push('\n');
+    }
+}
+
+struct Step {
+    structure: StructureId,
+    direction: Direction,
+    /// The field that leads from here toward the start, and the step that it leads to.
+    field: Option<KeyId>,
+    next: Option<usize>,
+}
+
+/// Yields each operation at most once per direction, with its shortest path.
+pub(super) struct Uses<'a> {
+    archive: &'a Archive,
+    steps: Vec<Step>,
+    queue: VecDeque<usize>,
+    visited: HashSet<(StructureId, Direction)>,
+    listed: HashSet<(OperationId, Direction)>,
+    /// The operations of the last step taken.
+    pending: (usize, std::vec::IntoIter<(OperationId, Place)>),
+    /// The name of the field that is sought, if it is not a whole structure.
+    leaf: Option<&'a str>,
+}
+
+impl<'a> Uses<'a> {
+    pub fn new(archive: &'a Archive, starts: &[(StructureId, Direction)], leaf: Option<&'a str>) -> Self {
+        let steps: Vec<_> = starts
+            .iter()
+            .map(|&(structure, direction)| Step { structure, direction, field: None, next: None })
+            .collect();
+        let (queue, visited) = ((0..steps.len()).collect(), starts.iter().copied().collect());
+        Self { archive, steps, queue, visited, listed: HashSet::default(), pending: (0, Vec::new().into_iter()), leaf }
+    }
+
+    fn advance(&mut self) -> Option<()> {
+        let at = self.queue.pop_front()?;
+        let Step { structure, direction, .. } = self.steps[at];
+        let users = self.archive.row(UsersId::new(structure.index()));
+        for holder in users.structures {
+            let Some(direction) = holder.direction.meet(direction) else { continue };
+            if !self.visited.contains(&(holder.structure, Direction::Both))
+                && self.visited.insert((holder.structure, direction))
+            {
+                if holder.field.is_some() {
+                    self.queue.push_back(self.steps.len())
+                } else {
+                    self.queue.push_front(self.steps.len())
+                }
+                self.steps.push(Step { structure: holder.structure, direction, field: holder.field, next: Some(at) });
+            }
+        }
+        self.pending = (at, users.operations.into_iter());
+        Some(())
+    }
+
+    fn path(&self, operation: OperationId, place: Place, from: usize) -> String {
+        let archive = self.archive;
+        let mut path = match place {
+            Place::Parameter(at) => {
+                ["parameters.", archive.get(archive.get(archive.row(operation).details).parameters[at as usize]).name]
+                    .concat()
+            }
+            Place::Body => "body".to_owned(),
+            Place::Response(status) => ["responses.", archive.key(status)].concat(),
+        };
+        let steps = std::iter::successors(Some(&self.steps[from]), |step| Some(&self.steps[step.next?]));
+        for name in steps.filter_map(|step| step.field).map(|field| archive.key(field)).chain(self.leaf) {
+            path.extend([".", name]);
+        }
+        path
+    }
+}
+
+impl Iterator for Uses<'_> {
+    type Item = Use;
+
+    fn next(&mut self) -> Option<Use> {
+        loop {
+            let Some((operation, place)) = self.pending.1.next() else {
+                self.advance()?;
+                continue;
+            };
+            let direction = if matches!(place, Place::Response(_)) { Direction::Response } else { Direction::Request };
+            if self.steps[self.pending.0].direction.meet(direction).is_some()
+                && self.listed.insert((operation, direction))
+            {
+                return Some(Use { operation, direction, path: self.path(operation, place, self.pending.0) });
+            }
+        }
+    }
+}
