@@ -72,6 +72,6 @@ pub const FILES: &[(&str, &str)] = &files![
     "view/text/sample.rs",
     "view/text/schema.rs",
     "view/text/search.rs",
-    "view/text/uses.rs",
     "view/tree.rs",
+    "view/uses.rs",
 ];

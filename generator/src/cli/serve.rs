@@ -30,7 +30,7 @@ pub(super) fn run(Arguments { watch: is_watched, input, serving }: Arguments) ->
     if matches!(options.load.spec, Spec::Stdin) && (is_stdio || is_watched) {
         bail!("a spec on standard input can only be served with --http and without --watch; give its file");
     }
-    options.normalize.missing_document = Severity::Warning;
+    options.normalize.missing_document = options.normalize.missing_document.max(Severity::Warning);
     // On stdio the only client is the spec's owner.
     options.normalize.selection.include_internal |= is_stdio;
     let (baked, inputs) = bake_aloud(&options, false)?;

@@ -206,8 +206,9 @@ impl Input {
             only_paths: globs(&both(&mut file.only_path, self.only_path))?,
             skip_paths: globs(&both(&mut file.skip_path, self.skip_path))?,
         };
-        let missing_document =
-            if self.allow_unresolved || file.allow_unresolved { Severity::Warning } else { Severity::Error };
+        // A gap that was asked for is no reason for strict validation to fail.
+        let allowed = if strict { Severity::Note } else { Severity::Warning };
+        let missing_document = if self.allow_unresolved || file.allow_unresolved { allowed } else { Severity::Error };
         Ok((Options { load, normalize: normalize::Options { strict, missing_document, selection } }, file))
     }
 }

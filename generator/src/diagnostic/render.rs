@@ -58,10 +58,13 @@ impl Report {
         let mut lines = Lines::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code));
         if let Some(spot) = self.files.locate(diagnostic.at) {
             let marked = AnnotationKind::Primary.span(spot.offset..spot.excerpt.trim_end().len().max(spot.offset));
-            // The excerpt may start mid-line, so the true column is given apart from it.
-            let origin = Origin::path(spot.file).line(spot.line).char_column(spot.column);
-            lines =
-                lines.element(origin).element(Snippet::source(spot.excerpt).line_start(spot.line).annotation(marked));
+            lines = if spot.offset == 0 && spot.column > 1 {
+                // A snippet would count columns from the excerpt's start, which here is mid-line.
+                let origin = Origin::path(spot.file).line(spot.line).char_column(spot.column);
+                lines.element(origin).element(Level::NOTE.with_name("text").message(spot.excerpt))
+            } else {
+                lines.element(Snippet::source(spot.excerpt).path(spot.file).line_start(spot.line).annotation(marked))
+            };
         }
         let lines = lines.elements(diagnostic.help.as_ref().map(|help| Level::HELP.message(help)));
         Renderer::styled().render(&[lines])

@@ -8,33 +8,29 @@ use specbake_runtime::model::{
     Details, Direction, Location, NamedSchema, Operation, ParameterId, PayloadId, Role, Schema, SchemaId, Section,
     StructureId, Types,
 };
-use specbake_runtime::search::{Effects, TermId};
+use specbake_runtime::search::{Effects, TermId, words};
 
 use super::vocabulary::{Vocabulary, Word};
 use crate::resolve::{Api, is_substantial};
-
-pub(crate) fn knob(index: usize, default: f32) -> f32 {
-    static K: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
-    K.get_or_init(|| (0..40).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect())[index]
-        .unwrap_or(default)
-}
 
 /// How much a word of one field weighs, and the length in words past which it weighs less.
 #[derive(Clone, Copy)]
 struct Field(f32, f32);
 
-const TITLE: Field = Field(3.0, 5.0);
+const TITLE: Field = Field(2.4, 5.0);
 const PATH: Field = Field(2.0, 4.0);
 const ID: Field = Field(1.2, 4.0);
-const TAGS: Field = Field(1.0, 2.0);
+const TAGS: Field = Field(0.6, 2.0);
 const OPENING: Field = Field(1.0, 12.0);
-const PROSE: Field = Field(0.35, 40.0);
+const OPENING_AS_TITLE: Field = Field(1.05, 5.0);
+const PROSE: Field = Field(0.2, 40.0);
 /// These count once however often they occur.
 const ACTION: f32 = 0.6;
 const TYPE_NAME: f32 = 0.5;
 const INPUT: f32 = 0.35;
 const OUTPUT: f32 = 0.12;
 
+const USUAL_TITLE: usize = 10;
 const LONGEST_TITLE: usize = 16;
 const MOST_FIELDS: usize = 48;
 
@@ -44,6 +40,7 @@ pub(super) struct Names {
     pub title: Vec<Word>,
     /// The words of each fixed segment of the path, with how many fixed segments follow it.
     pub path: Vec<(Word, u8)>,
+    pub placeholders: u8,
     pub effects: Effects,
 }
 
@@ -54,6 +51,7 @@ pub(super) struct Reader<'r, 's> {
     source: &'s Source,
     api: &'r Api<'s>,
     pub vocabulary: Vocabulary,
+    description_uses: HashMap<ValueId, usize>,
     texts: HashMap<ValueId, Rc<[Word]>>,
     parameters: HashMap<ParameterId, Bag>,
     payloads: HashMap<(PayloadId, Direction), Bag>,
@@ -64,13 +62,18 @@ pub(super) struct Reader<'r, 's> {
 impl<'r, 's> Reader<'r, 's> {
     pub fn new(source: &'s Source, api: &'r Api<'s>, vocabulary: Vocabulary) -> Self {
         let (texts, parameters, payloads, details) = Default::default();
-        Self { source, api, vocabulary, texts, parameters, payloads, details }
+        let mut description_uses = HashMap::default();
+        api.operations
+            .iter()
+            .filter_map(|operation| operation.description)
+            .for_each(|id| *description_uses.entry(id).or_default() += 1);
+        Self { source, api, vocabulary, description_uses, texts, parameters, payloads, details }
     }
 
     /// The words of a text that say something.
     fn words(&mut self, text: &str) -> Vec<Word> {
         let mut words = self.vocabulary.words(text);
-        words.retain(|word| !self.vocabulary[word.term].is_filler);
+        words.retain(|word| !self.vocabulary[word.term].class.is_filler());
         words
     }
 
@@ -86,8 +89,7 @@ impl<'r, 's> Reader<'r, 's> {
 
     fn weigh(&mut self, words: &[Word], Field(weight, usual): Field) {
         let length = words.iter().filter(|word| !word.is_joined).count() as f32;
-        let b = knob(11, 0.5);
-        words.iter().for_each(|word| self.vocabulary.weigh(word.term, weight / (1.0 - b + b * length / usual)));
+        words.iter().for_each(|word| self.vocabulary.weigh(word.term, weight / (0.5 + 0.5 * length / usual)));
     }
 
     /// Weighs a description, and returns the words of its first sentence.
@@ -98,7 +100,7 @@ impl<'r, 's> Reader<'r, 's> {
         let end = [". ", ".\n", "\n\n", "。"].into_iter().filter_map(|end| text.find(end)).min().unwrap_or(text.len());
         let (first, rest) = (self.words(&text[..end]), self.words(&text[end..]));
         self.weigh(&first, opening);
-        self.weigh(&rest, Field(knob(12, PROSE.0), PROSE.1));
+        self.weigh(&rest, PROSE);
         first
     }
 
@@ -107,22 +109,24 @@ impl<'r, 's> Reader<'r, 's> {
         let id = self.words(source.text(operation.operation_id));
         let summary = self.words(source.text(operation.summary));
         let description = operation.description.filter(|&description| Some(description) != operation.summary);
-        // With no summary, the description's first sentence does its job.
-        let opening = self.prose(
+        // With no summary, the description's first sentence does its job, unless it is a framework's stock phrase.
+        let is_boilerplate = description.is_some_and(|id| self.description_uses[&id] > 2 && source.text(id).len() < 60)
+            && !id.is_empty();
+        let is_title = summary.is_empty() && !is_boilerplate;
+        let mut opening = self.prose(
             source.text(description),
-            if summary.is_empty() {
-                Field(TITLE.0 * knob(13, 0.8), TITLE.1)
-            } else {
-                Field(knob(14, OPENING.0), OPENING.1)
-            },
+            if is_title { OPENING_AS_TITLE } else { OPENING },
         );
-        self.weigh(&summary, Field(knob(15, TITLE.0), TITLE.1));
-        self.weigh(&id, if summary.is_empty() && opening.is_empty() { TITLE } else { Field(knob(16, ID.0), ID.1) });
+        if is_boilerplate {
+            opening.clear();
+        }
+        self.weigh(&summary, TITLE);
+        self.weigh(&id, if summary.is_empty() && opening.is_empty() { TITLE } else { ID });
         for &tag in &details.tags {
             let words = self.shared_words(tag);
-            self.weigh(&words, Field(knob(17, TAGS.0), TAGS.1));
+            self.weigh(&words, TAGS);
         }
-        let path = self.path(source.key(operation.path));
+        let path = self.path(source.key(operation.path), &[&summary[..], &opening, &id].concat());
         if operation.role != Role::Call {
             let words = self.words("webhook event");
             self.weigh(&words, TAGS);
@@ -130,19 +134,32 @@ impl<'r, 's> Reader<'r, 's> {
         self.inputs_and_outputs(&details);
 
         let effects = self.effects(operation, &details, [&summary, &opening, &id]);
-        let mut title = [summary, opening, id].into_iter().find(|words| !words.is_empty()).unwrap_or_default();
-        title.retain(|word| !word.is_joined);
+        // A paragraph is no title, whatever field it is in.
+        let names = [summary, opening, id];
+        let is_title = |words: &&Vec<Word>| {
+            !words.is_empty()
+                && (words.len() <= USUAL_TITLE || !self.vocabulary[words[0].term].text.is_ascii())
+        };
+        let mut title = names
+            .iter()
+            .find(is_title)
+            .or_else(|| names.iter().find(|words| !words.is_empty()))
+            .cloned()
+            .unwrap_or_default();
+        title.retain(|word| !word.is_joined && !is_lone_character(&self.vocabulary[word.term].text));
         title.truncate(LONGEST_TITLE);
-        Names { title, path, effects }
+        let placeholders = source.key(operation.path).matches('{').take(255).count() as u8;
+        Names { title, path, placeholders, effects }
     }
 
-    fn path(&mut self, path: &str) -> Vec<(Word, u8)> {
+    /// `nearby` are the operation's other words, which show where one such as `invoiceitems` divides.
+    fn path(&mut self, path: &str, nearby: &[Word]) -> Vec<(Word, u8)> {
         let (mut fixed, mut variables) = (Vec::new(), Vec::new());
         let mut following = 0u8;
         for segment in path.rsplit('/') {
             let before = fixed.len();
             for (at, piece) in segment.rsplit(['{', '}']).enumerate().filter(|(_, piece)| !piece.is_empty()) {
-                let words = self.vocabulary.words(piece).into_iter().rev();
+                let words = self.vocabulary.words_split_by(piece, nearby).into_iter().rev();
                 if at % 2 == 0 { fixed.extend(words.map(|word| (word, following))) } else { variables.extend(words) }
             }
             following = following.saturating_add(u8::from(fixed.len() > before));
@@ -151,11 +168,11 @@ impl<'r, 's> Reader<'r, 's> {
         let length = fixed.iter().filter(|(word, _)| !word.is_joined).count() as f32;
         for &(word, following) in &fixed {
             // The end of a path says what it is about; its start only says where that lives.
-            let nearness = if following == 0 { 1.0 } else { knob(18, 0.7) };
-            self.vocabulary.weigh(word.term, knob(19, PATH.0) * nearness / (0.5 + 0.5 * length / PATH.1));
+            let nearness = if following == 0 { 1.0 } else { 0.4 };
+            self.vocabulary.weigh(word.term, PATH.0 * nearness / (0.5 + 0.5 * length / PATH.1));
         }
         variables.iter().for_each(|word| self.vocabulary.weigh(word.term, INPUT));
-        fixed.retain(|(word, _)| !word.is_joined && !self.vocabulary[word.term].is_filler);
+        fixed.retain(|(word, _)| !word.is_joined && !self.vocabulary[word.term].class.is_filler());
         fixed.drain(..fixed.len().saturating_sub(LONGEST_TITLE));
         fixed
     }
@@ -178,6 +195,9 @@ impl<'r, 's> Reader<'r, 's> {
             .rsplit('/')
             .next()
             .is_some_and(|last| last.starts_with('{'));
+        // A verb such as `set` may create or change; on a thing that is named, it changes.
+        let on_existing =
+            |said: Effects| if said.has(Effects::UPDATE) { Effects(said.0 & !Effects::CREATE.0) } else { said };
         let effects = match (operation.method, said) {
             _ if operation.role != Role::Call => Effects::NOTIFY,
             ("GET" | "HEAD", Some(said)) if !said.has(Effects::READS) && said != Effects::CREATE => {
@@ -193,7 +213,8 @@ impl<'r, 's> Reader<'r, 's> {
             }
             ("PATCH", None) => Effects::UPDATE,
             ("PUT", None) => Effects::UPDATE | Effects::ACT,
-            ("PUT" | "PATCH", Some(said)) => Effects::UPDATE | said,
+            ("PUT" | "PATCH", Some(said)) => Effects::UPDATE | on_existing(said),
+            (_, Some(said)) if names_one => on_existing(said),
             (_, Some(said)) => said,
             (_, None) if names_one => Effects::UPDATE | Effects::ACT,
             (_, None) => Effects::CREATE | Effects::ACT,
@@ -236,7 +257,7 @@ impl<'r, 's> Reader<'r, 's> {
         let parameter = api.records.get(id);
         let mut terms = Vec::new();
         if parameter.location != Location::Path {
-            self.add(&mut terms, parameter.name, knob(20, INPUT));
+            self.add(&mut terms, parameter.name, INPUT);
         }
         if let Some(schema) = parameter.schema {
             self.values(&mut terms, &api.records.get(schema), if parameter.required { ACTION } else { OUTPUT });
@@ -269,7 +290,7 @@ impl<'r, 's> Reader<'r, 's> {
         *fuel -= 1;
         let structure = &api.structures[StructureId::index(id)];
         if let Some(name) = structure.name {
-            self.add(terms, self.source.key(name), knob(21, TYPE_NAME) / f32::from(1 + depth));
+            self.add(terms, self.source.key(name), TYPE_NAME / f32::from(1 + depth));
         }
         let fields = structure.fields.map(|fields| api.records.get(fields)).unwrap_or_default();
         let is_envelope = fields.len() <= 4;
@@ -280,13 +301,13 @@ impl<'r, 's> Reader<'r, 's> {
             }
             *fuel = fuel.saturating_sub(1);
             let weight = match (is_request, own.types) {
-                (true, Types::BOOLEAN) => knob(22, ACTION),
-                (true, _) => knob(20, INPUT),
-                (false, _) => knob(23, OUTPUT),
+                (true, Types::BOOLEAN) => ACTION,
+                (true, _) => INPUT,
+                (false, _) => OUTPUT,
             };
             self.add(terms, self.source.key(field.name), weight);
             if is_request {
-                self.values(terms, &own, knob(22, ACTION));
+                self.values(terms, &own, ACTION);
             }
             if let Some(inner) = field.schema.filter(|_| is_envelope) {
                 self.contents(terms, inner, direction, depth + 1, fuel);
@@ -295,7 +316,7 @@ impl<'r, 's> Reader<'r, 's> {
         let choices =
             structure.choices.iter().filter(|choice| choice.kind != specbake_runtime::model::ChoiceKind::Subtypes);
         for variant in choices.flat_map(|choice| api.records.get(choice.variants)).take(MOST_FIELDS) {
-            variant.tags.iter().filter(|_| is_request).for_each(|tag| self.add(terms, tag, knob(24, 2.0 * ACTION)));
+            variant.tags.iter().filter(|_| is_request).for_each(|tag| self.add(terms, tag, 2.0 * ACTION));
             self.contents(terms, variant.schema, direction, depth + 1, fuel);
         }
         if let Some(items) = structure.items {
@@ -338,6 +359,11 @@ impl<'r, 's> Reader<'r, 's> {
         self.weigh(&text, Field(0.6, 150.0));
         self.name(&section.heading)
     }
+}
+
+/// Such a word is already part of the pairs beside it.
+fn is_lone_character(word: &str) -> bool {
+    word.starts_with(words::is_unspaced) && word.chars().nth(1).is_none()
 }
 
 fn bag(mut terms: Vec<(TermId, f32)>) -> Bag {

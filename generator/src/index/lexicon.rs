@@ -1,6 +1,7 @@
 //! Bakes the word lists into the terms, so that a query's synonyms cost the server no lookups of its own.
 
-use specbake_runtime::search::{Effects, TermId};
+use specbake_runtime::archive::RowId;
+use specbake_runtime::search::{Class, Effects, TermId};
 
 use super::vocabulary::Vocabulary;
 
@@ -14,14 +15,24 @@ fn lines(list: &'static str) -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn add_to(vocabulary: &mut Vocabulary) {
-    for word in lines(include_str!("words/fillers.txt")).flat_map(str::split_whitespace) {
-        let id = vocabulary.term(word);
-        vocabulary[id].is_filler = true;
+    for (class, words) in lines(include_str!("words/fillers.txt")).filter_map(|line| line.split_once(':')) {
+        for id in words.split_whitespace().map(|word| vocabulary.term(word)).collect::<Vec<_>>() {
+            vocabulary[id].class = match class {
+                "joint" => Class::Joint,
+                "vague" => Class::Vague,
+                _ => Class::Filler,
+            };
+        }
     }
+    let update = vocabulary.term("update");
     for (effects, words) in lines(include_str!("words/verbs.txt")).filter_map(|line| line.split_once(':')) {
         let effects = effects.split(' ').map(effect).fold(Effects::default(), |all, one| all | one);
         for id in relate(vocabulary, words, VERBS) {
             vocabulary[id].effects = vocabulary[id].effects | effects;
+            // An API often has no operation for `archive` or `rename`, but a field for it in a general update.
+            if effects.has(Effects::UPDATE) && !effects.has(Effects::CREATE) {
+                link(vocabulary, id, update, SYNONYMS);
+            }
         }
     }
     lines(include_str!("words/synonyms.txt")).for_each(|line| _ = relate(vocabulary, line, SYNONYMS));
@@ -30,6 +41,20 @@ pub(super) fn add_to(vocabulary: &mut Vocabulary) {
             [_, _] => _ = relate(vocabulary, line, ABBREVIATIONS),
             [short, ref words @ ..] => vocabulary[short].stands_for = words.to_vec(),
             [] => {}
+        }
+    }
+}
+
+/// Relates the spec's words that the stemmer leaves apart, such as `assign` and `assignee`.
+pub(super) fn relate_derived(vocabulary: &mut Vocabulary) {
+    const ENDINGS: [&str; 7] = ["e", "er", "or", "ment", "ion", "at", "i"];
+    for base in (0..vocabulary.entries.len()).map(TermId::new) {
+        let text = vocabulary[base].text.clone();
+        for ending in ENDINGS.iter().filter(|_| text.len() >= 5 && text.is_ascii()) {
+            if let Some(derived) = vocabulary.find(&[&text, *ending].concat()) {
+                link(vocabulary, base, derived, VERBS);
+                link(vocabulary, derived, base, VERBS);
+            }
         }
     }
 }
@@ -47,14 +72,16 @@ fn effect(name: &str) -> Effects {
 
 fn relate(vocabulary: &mut Vocabulary, words: &str, likeness: u8) -> Vec<TermId> {
     let ids: Vec<TermId> = words.split_whitespace().map(|word| vocabulary.term(word)).collect();
-    for (&id, &other) in
-        ids.iter().flat_map(|id| ids.iter().map(move |other| (id, other))).filter(|(id, other)| id != other)
-    {
-        let related = &mut vocabulary[id].related;
-        match related.iter_mut().find(|(known, _)| *known == other) {
-            Some((_, known)) => *known = likeness.max(*known),
-            None => related.push((other, likeness)),
-        }
+    for &id in &ids {
+        ids.iter().for_each(|&other| link(vocabulary, id, other, likeness));
     }
     ids
+}
+
+fn link(vocabulary: &mut Vocabulary, from: TermId, to: TermId, likeness: u8) {
+    let related = &mut vocabulary[from].related;
+    match related.iter_mut().find(|(known, _)| *known == to) {
+        Some((_, known)) => *known = likeness.max(*known),
+        None => related.extend((from != to).then_some((to, likeness))),
+    }
 }

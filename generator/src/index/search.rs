@@ -4,11 +4,11 @@ use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use specbake_runtime::archive::{RecordId, RecordWriter, RowId, Source};
+use specbake_runtime::archive::{Column, RecordId, RecordWriter, RowId, Source, Span};
 use specbake_runtime::model::{FieldName, OperationId};
-use specbake_runtime::search::{Effects, Heading, HeadingId, Index, Kind, RARITY_UNIT, Term, TermId, Token};
+use specbake_runtime::search::{Class, Effects, Heading, HeadingId, Index, Kind, RARITY_UNIT, Term, TermId, Token};
 
-use super::documents::{Names, Reader, knob};
+use super::documents::{Names, Reader};
 use super::vocabulary::{Vocabulary, Word};
 use super::{lexicon, lookups};
 use crate::resolve::Api;
@@ -25,6 +25,7 @@ pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldNa
     ];
     let mut vocabulary = reader.vocabulary;
     add_acronyms(&mut vocabulary, &names[0]);
+    lexicon::relate_derived(&mut vocabulary);
     let rarity = |spread: f32, all: usize| {
         (((1.0 + (all as f32 - spread + 0.5) / (spread + 0.5)).ln() / RARITY_UNIT) as u8).max(4)
     };
@@ -40,18 +41,24 @@ pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldNa
     let effects: Vec<u8> = names[0].iter().map(|names| names.effects.0).collect();
     let mut families = HashMap::default();
     let headings = std::array::from_fn(|kind| {
-        let worth = |word: Word| f32::from(rarities[word.term.index()][kind]);
+        let worth = |word: Word| {
+            let entry = &vocabulary[word.term];
+            let is_minor = entry.class == Class::Vague
+                || (entry.effects != Effects::default() && !entry.effects.has(Effects::ACT));
+            f32::from(rarities[word.term.index()][kind])
+                * if is_minor && kind == Kind::Operation as usize { 0.4 } else { 1.0 }
+        };
         let write =
             |names: &Names| heading(records, names, &worth, lookups.next().unwrap_or_default(), &mut families).offset();
         let offsets: Vec<u32> = names[kind].iter().map(write).collect();
         records.column(offsets)
     });
     let effects = records.bytes(&effects);
-    let (spellings, spellings_by_initial) = spellings(records, &vocabulary, &rarities);
+    let (spellings, spellings_by_initial) = spellings(records, &vocabulary);
     let is_used = |id: &TermId| rarities[id.index()] != [0; 4];
     let terms = vocabulary.entries.iter().zip(&rarities).map(|(entry, &rarity)| Term {
         text: &entry.text,
-        is_filler: entry.is_filler,
+        class: entry.class,
         effects: entry.effects,
         rarity,
         postings: std::array::from_fn(|kind| entry.postings[kind].bytes()),
@@ -99,14 +106,14 @@ fn heading(
                 .collect::<Vec<_>>(),
         )
     };
-    let title = tokens(&mut names.title.iter().map(|&word| (word, 1.0)));
-    let path = tokens(&mut names.path.iter().map(|&(word, following)| (word, knob(25, 0.7).powi(following.into()))));
+    let title = tokens(&mut names.title.iter().zip(0..).map(|(&word, at)| (word, 0.85_f32.powi(at))));
+    let path = tokens(&mut names.path.iter().map(|&(word, following)| (word, 0.7_f32.powi(following.into()))));
     let ending: Vec<Word> = names.path.iter().filter(|(_, following)| *following == 0).map(|&(word, _)| word).collect();
     let next = families.len() as u32;
     let family = *families
         .entry(FixedState::default().hash_one((names.title.first(), names.title.last(), ending, names.effects.0)))
         .or_insert(next);
-    records.add(&Heading { title: &title, path: &path, family, lookups })
+    records.add(&Heading { title: &title, path: &path, placeholders: names.placeholders, family, lookups })
 }
 
 /// Lets the initials of a phrase that many titles use stand for it, as `pvc` does for `persistent volume claim`.
@@ -128,32 +135,23 @@ fn add_acronyms(vocabulary: &mut Vocabulary, operations: &[Names]) {
     uses.sort_by(|_, a, _, b| b.cmp(a));
     for phrase in uses.keys() {
         let initials: String = phrase.iter().map(|word| &vocabulary[word.term].text[..1]).collect();
-        if !vocabulary.knows(&specbake_runtime::search::words::stem(&initials)) {
-            let id = vocabulary.term(&initials);
-            vocabulary[id].stands_for = phrase.iter().map(|word| word.term).collect();
+        let id = vocabulary.term(&initials);
+        let entry = &mut vocabulary[id];
+        let is_word = entry.spread[Kind::Operation as usize] >= FEWEST_USES as f32
+            || entry.class != Class::Content
+            || !entry.related.is_empty();
+        if !is_word && entry.stands_for.is_empty() && entry.effects == Effects::default() {
+            entry.stands_for = phrase.iter().map(|word| word.term).collect();
         }
     }
 }
 
-fn spellings(
-    records: &mut RecordWriter,
-    vocabulary: &Vocabulary,
-    rarities: &[[u8; 4]],
-) -> (specbake_runtime::archive::Span, specbake_runtime::archive::Column) {
-    let used = vocabulary
-        .entries
-        .iter()
-        .zip(rarities)
-        .filter(|(_, rarity)| **rarity != [0; 4])
-        .map(|(entry, _)| entry.text.as_str());
-    let mut words: Vec<&str> =
-        used.filter(|text| text.len() >= 4 && text.bytes().all(|b| b.is_ascii_lowercase())).collect();
+fn spellings(records: &mut RecordWriter, vocabulary: &Vocabulary) -> (Span, Column) {
+    let mut words: Vec<&str> = vocabulary.spellings.iter().map(|word| word.as_str()).collect();
     words.sort_unstable();
-    let start_of = |initial: u32| {
-        words.iter().take_while(|word| u32::from(word.as_bytes()[0]) < initial).map(|word| word.len() as u32 + 1).sum()
+    words.dedup();
+    let start_of = |initial: u8| {
+        words.iter().take_while(|word| word.as_bytes()[0] < initial).map(|word| word.len() as u32 + 1).sum()
     };
-    (
-        records.bytes((words.join("\n") + "\n").as_bytes()),
-        records.column((u32::from(b'a')..=u32::from(b'z') + 1).map(start_of)),
-    )
+    (records.bytes((words.join("\n") + "\n").as_bytes()), records.column((b'a'..=b'z' + 1).map(start_of)))
 }

@@ -5,15 +5,17 @@ use std::ops::{Index, IndexMut};
 use ecow::EcoString;
 use foldhash::HashMap;
 use specbake_runtime::archive::RowId;
-use specbake_runtime::search::{Effects, Kind, PostingList, TermId, words};
+use specbake_runtime::search::{Class, Effects, Kind, PostingList, TermId, words};
 
 /// Longer runs are hashes and sample tokens, which nobody types.
 const LONGEST_WORD: usize = 40;
+/// The weight at which a term has half of its full strength.
+const SATURATION: f32 = 1.9;
 
 #[derive(Default)]
 pub(super) struct Entry {
     pub text: EcoString,
-    pub is_filler: bool,
+    pub class: Class,
     pub effects: Effects,
     pub related: Vec<(TermId, u8)>,
     pub stands_for: Vec<TermId>,
@@ -41,6 +43,8 @@ pub(super) struct Vocabulary {
     by_run: HashMap<EcoString, (u32, u32)>,
     split: Vec<Word>,
     touched: Vec<TermId>,
+    /// Each word as it was written, in lower case, for finding what a typo meant.
+    pub spellings: Vec<EcoString>,
 }
 
 impl Index<TermId> for Vocabulary {
@@ -66,8 +70,8 @@ impl Vocabulary {
         })
     }
 
-    pub fn knows(&self, stem: &str) -> bool {
-        self.by_stem.contains_key(stem)
+    pub fn find(&self, stem: &str) -> Option<TermId> {
+        self.by_stem.get(stem).copied()
     }
 
     /// The words of `text`, fillers among them.
@@ -80,12 +84,45 @@ impl Vocabulary {
         found
     }
 
+    /// The same, with a word that is several of `known` run together given as those, and then as itself.
+    pub fn words_split_by(&mut self, text: &str, known: &[Word]) -> Vec<Word> {
+        let mut found = self.words(text);
+        if let [whole] = &mut found[..]
+            && (8..=LONGEST_WORD).contains(&text.len())
+            && let Some(mut parts) = self.parts(&self[whole.term].text, known, whole.term)
+        {
+            whole.is_joined = true;
+            parts.reverse();
+            found.splice(..0, parts);
+        }
+        found
+    }
+
+    /// The known words that `stem` is made of, the last first. Each but the last may have an ending of a few letters.
+    fn parts(&self, stem: &str, known: &[Word], whole: TermId) -> Option<Vec<Word>> {
+        let is_part = |word: &&Word| word.term != whole && !word.is_joined && self[word.term].text.len() >= 3;
+        let (word, rest) = known
+            .iter()
+            .filter(is_part)
+            .filter_map(|word| Some((word, stem.strip_prefix(self[word.term].text.as_str())?)))
+            .min_by_key(|(_, rest)| rest.len())?;
+        if rest.len() < 3 {
+            return (stem != self[whole].text).then(|| vec![*word]);
+        }
+        let mut parts = (0..=3).find_map(|ending| self.parts(rest.get(ending..)?, known, whole))?;
+        parts.push(*word);
+        Some(parts)
+    }
+
     fn learn(&mut self, run: &str) -> (u32, u32) {
         let start = self.split.len();
         let mut add = |word: &str, is_joined| {
             if word.len() <= LONGEST_WORD {
                 let word = word.to_lowercase();
                 let term = self.term(&word);
+                self.spellings.extend(
+                    (word.len() >= 4 && word.bytes().all(|b| b.is_ascii_lowercase())).then(|| word.as_str().into()),
+                );
                 self.split.push(Word { term, form: words::form(&word), is_joined });
             }
         };
@@ -121,7 +158,7 @@ impl Vocabulary {
         for term in self.touched.drain(..) {
             let entry = &mut self.entries[term.index()];
             let weight = std::mem::take(&mut entry.weight);
-            let strength = weight / (weight + crate::index::documents::knob(10, 1.2));
+            let strength = weight / (weight + SATURATION);
             entry.postings[kind as usize].push(document, (strength * 255.0) as u8);
             entry.spread[kind as usize] += (strength * 2.0).min(1.0);
         }

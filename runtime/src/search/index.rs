@@ -19,7 +19,7 @@ pub enum Kind {
 pub struct Index {
     pub terms: Column,
     pub terms_by_text: Table,
-    /// The spec's terms in byte order, one a line, for finding those spelled like an unknown word.
+    /// The spec's words in byte order, one a line, for finding those spelled like an unknown word.
     pub spellings: Span,
     /// Where in `spellings` each letter starts, and where the last ends.
     pub spellings_by_initial: Column,
@@ -60,12 +60,30 @@ impl std::ops::BitOr for Effects {
     }
 }
 
+/// What a word does in a sentence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SchemaRead, SchemaWrite)]
+pub enum Class {
+    #[default]
+    Content,
+    /// A word such as `information`, which fits nearly any operation.
+    Vague,
+    /// A word such as `the`, which finds nothing.
+    Filler,
+    /// A filler such as `of`, which ends one phrase and starts the next.
+    Joint,
+}
+
+impl Class {
+    pub fn is_filler(self) -> bool {
+        matches!(self, Self::Filler | Self::Joint)
+    }
+}
+
 /// A stem of the spec or of the word lists.
 #[derive(Debug, Default, SchemaRead, SchemaWrite)]
 pub struct Term<'a> {
     pub text: &'a str,
-    /// A word such as `the`, which finds nothing.
-    pub is_filler: bool,
+    pub class: Class,
     /// What it asks for when it is a query's verb.
     pub effects: Effects,
     /// For each [`Kind`], how rare it is, in units of [`RARITY_UNIT`]. Zero where it does not occur.
@@ -118,6 +136,8 @@ pub struct Heading<'a> {
     pub title: &'a [u8],
     /// Packed tokens of the path's fixed segments.
     pub path: &'a [u8],
+    /// How many placeholders the path has.
+    pub placeholders: u8,
     /// Equal for operations that do the same thing under different parents.
     pub family: u32,
     /// The operations that yield this one's path parameters.
@@ -135,7 +155,7 @@ impl Index {
         archive.get(HeadingId::at(archive.cell(self.headings[kind as usize], document as usize)))
     }
 
-    /// The terms that start with one letter from `a` to `z`.
+    /// The words that start with one letter from `a` to `z`.
     pub(super) fn spellings_like<'a>(
         &self,
         archive: &'a Archive,

@@ -7,6 +7,6 @@ pub mod words;
 
 #[cfg(feature = "bake")]
 pub use self::index::PostingList;
-pub use self::index::{Effects, Heading, HeadingId, Index, Kind, RARITY_UNIT, Term, TermId, Token};
+pub use self::index::{Class, Effects, Heading, HeadingId, Index, Kind, RARITY_UNIT, Term, TermId, Token};
 pub(crate) use self::query::Query;
 pub(crate) use self::rank::{Hit, rank};

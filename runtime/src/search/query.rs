@@ -1,11 +1,13 @@
 //! Reads a query as words, each with the terms of the index that can stand for it.
 
-use super::index::{Effects, Kind, RARITY_UNIT, Term, TermId};
+use super::index::{Class, Effects, Kind, RARITY_UNIT, Term, TermId};
 use super::words;
 use crate::archive::Archive;
 
 /// More words than this add time and no precision.
 const MOST_WORDS: usize = 40;
+/// The weight of a word that says little.
+const VAGUE: f32 = 0.35;
 
 /// A term that can stand for a word.
 #[derive(Clone, Copy)]
@@ -13,13 +15,15 @@ pub(super) struct Reading<'a> {
     pub term: TermId,
     /// 1 for the word itself, less for a synonym or a guess.
     pub likeness: f32,
+    /// Whether it stands for a compound, of which this word is one half.
+    is_shared: bool,
     pub rarity: [u8; 4],
     pub postings: [&'a [u8]; 4],
 }
 
 impl<'a> Reading<'a> {
     fn of(id: TermId, term: &Term<'a>, likeness: f32) -> Self {
-        Self { term: id, likeness, rarity: term.rarity, postings: term.postings }
+        Self { term: id, likeness, is_shared: false, rarity: term.rarity, postings: term.postings }
     }
 }
 
@@ -30,6 +34,14 @@ pub(super) struct Word<'a> {
     pub weight: f32,
     pub effects: Effects,
     pub is_verb: bool,
+    /// Whether it is part of what the verb acts on.
+    pub is_object: bool,
+    is_plural: bool,
+    is_past: bool,
+    is_unspaced: bool,
+    is_vague: bool,
+    /// How many joints come before it.
+    phrase: u8,
 }
 
 impl Word<'_> {
@@ -38,6 +50,11 @@ impl Word<'_> {
         let own = self.readings.first().map(|own| own.rarity[kind as usize]).filter(|&own| own > 0);
         let rarity = reading.rarity[kind as usize].min(own.unwrap_or(u8::MAX));
         self.weight * reading.likeness * f32::from(rarity) * RARITY_UNIT
+    }
+
+    /// Whether a document that matches only this word is on the query's subject.
+    pub fn is_subject(&self) -> bool {
+        !self.is_vague && (!self.is_verb || (self.is_unspaced && self.effects.has(Effects::ACT)))
     }
 
     pub fn best_worth(&self, kind: Kind) -> f32 {
@@ -53,21 +70,26 @@ pub(crate) struct Query<'a> {
     /// The last word read, for joining it to the next.
     previous: String,
     fillers: Vec<Word<'a>>,
+    phrase: u8,
+    /// Whether an article follows the first word.
+    opens_with_verb: bool,
+    /// Whether it quotes an id or the like.
+    pub(super) has_values: bool,
 }
 
 impl<'a> Query<'a> {
     pub fn parse(archive: &'a Archive, text: &str) -> Self {
-        let mut query = Self {
-            archive,
-            words: Vec::new(),
-            effects: Effects::default(),
-            previous: String::new(),
-            fillers: Vec::new(),
-        };
+        let (words, effects, previous, fillers, phrase, opens_with_verb, has_values) = Default::default();
+        let mut query = Self { archive, words, effects, previous, fillers, phrase, opens_with_verb, has_values };
         for run in words::runs(&words::plain(text)) {
             let whole = run.to_lowercase();
-            let is_one_word = !run.starts_with(words::is_unspaced) && (whole == run || query.in_spec(&whole).is_some());
-            if is_one_word {
+            if run.bytes().filter(u8::is_ascii_digit).count() > 2 && (run.len() > 3 || query.in_spec(&whole).is_none())
+            {
+                // An id or a date, not a word.
+                query.has_values = true;
+            } else if run.starts_with(words::is_unspaced) {
+                query.add_unspaced(run);
+            } else if whole == run || query.in_spec(&whole).is_some() {
                 query.add(whole);
             } else {
                 words::split_run(run, |word| query.add(word.to_lowercase()));
@@ -77,11 +99,10 @@ impl<'a> Query<'a> {
             // A path such as `/me` may be all that was asked for.
             query.words = std::mem::take(&mut query.fillers);
         }
+        query.drop_stock_verb();
+        query.share_out_synonyms();
         query.find_verb();
-        for (position, word) in query.words.iter_mut().enumerate() {
-            // A long task names its subject first and its details later.
-            word.weight /= 1.0 + 0.08 * position.saturating_sub(3) as f32;
-        }
+        query.find_object();
         query
     }
 
@@ -117,29 +138,44 @@ impl<'a> Query<'a> {
     }
 
     fn in_spec(&self, word: &str) -> Option<(TermId, Term<'a>)> {
-        self.term(word).filter(|(_, term)| term.rarity != [0; 4] && !term.is_filler)
+        self.term(word).filter(|(_, term)| term.rarity != [0; 4] && !term.class.is_filler())
     }
 
     fn add(&mut self, text: String) {
-        if self.words.len() >= MOST_WORDS {
+        if self.words.len() >= MOST_WORDS || text.is_empty() {
             return;
         }
         let is_unspaced = text.starts_with(words::is_unspaced);
         let is_one_character = text.chars().nth(1).is_none();
-        let weight = if is_unspaced && is_one_character { 0.35 } else { 1.0 };
-        let mut word = Word { form: words::form(&text), weight, ..Word::default() };
+        let weight = if is_unspaced && is_one_character { VAGUE } else { 1.0 };
+        let is_plural = text.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| text.ends_with(ending));
+        let mut word = Word {
+            form: words::form(&text),
+            weight,
+            is_plural,
+            is_past: text.ends_with("ed"),
+            is_unspaced,
+            phrase: self.phrase,
+            ..Word::default()
+        };
         let compound = if is_unspaced { None } else { self.compound(&text) };
         let mut parts = Vec::new();
         let mut is_filler = false;
         match self.term(&text) {
             Some((id, term)) => {
                 self.read_as(&mut word, id, &term, 1.0);
-                is_filler = term.is_filler;
+                is_filler = term.class.is_filler();
+                self.phrase =
+                    self.phrase.saturating_add(u8::from(term.class == Class::Joint && !self.words.is_empty()));
+                self.opens_with_verb |= self.words.len() == 1 && ["a", "an", "the", "my"].contains(&term.text);
+                if term.class == Class::Vague {
+                    (word.is_vague, word.weight) = (true, VAGUE);
+                }
                 parts = term.stands_for;
             }
             None if is_unspaced || compound.is_some() => {}
             None => match self.guess(&text) {
-                Some((id, term)) => self.read_as(&mut word, id, &term, 0.8),
+                Some((id, term)) => self.read_as(&mut word, id, &term, 0.7),
                 None => parts = self.halves(&text),
             },
         }
@@ -147,12 +183,14 @@ impl<'a> Query<'a> {
             // `web hook` and `log in` mean `webhook` and `login`.
             let mut joined = Word::default();
             self.read_as(&mut joined, id, &term, 0.8);
+            joined.readings.iter_mut().for_each(|reading| reading.is_shared = true);
             word.readings.extend(joined.readings.iter().filter(|_| !is_filler));
             if let Some(first_half) = self.words.last_mut() {
-                first_half.readings.extend(&joined.readings);
                 if term.effects != Effects::default() {
+                    first_half.readings.truncate(usize::from(!is_filler));
                     first_half.effects = term.effects;
                 }
+                first_half.readings.extend(&joined.readings);
             }
         }
         self.previous = if is_filler { String::new() } else { text };
@@ -164,12 +202,32 @@ impl<'a> Query<'a> {
             for id in parts {
                 let term = self.archive.row(id);
                 let mut part =
-                    Word { form: words::form(term.text), weight: 0.75, effects: word.effects, ..Word::default() };
+                    Word { form: words::form(term.text), weight: 0.75, readings: Vec::new(), ..word.clone() };
                 part.readings.push(Reading::of(id, &term, 1.0));
-                part.readings.extend(&word.readings);
+                part.readings.extend(word.readings.iter().map(|&whole| Reading { is_shared: true, ..whole }));
                 self.words.push(part);
             }
         }
+    }
+
+    /// A pair of characters that the word lists know is one word. The text between those has no known word breaks.
+    fn add_unspaced(&mut self, run: &str) {
+        let starts: Vec<usize> = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect();
+        let (mut at, mut plain_from) = (0, 0);
+        while at + 2 < starts.len() {
+            let pair = &run[starts[at]..starts[at + 2]];
+            let is_listed = |(_, term): (_, Term<'_>)| {
+                term.class != Class::Content || term.effects != Effects::default() || !term.related.is_empty()
+            };
+            if self.term(pair).is_some_and(is_listed) {
+                words::split_run(&run[plain_from..starts[at]], |word| self.add(word.to_owned()));
+                self.add(pair.to_owned());
+                at += 1;
+                plain_from = starts[at + 1];
+            }
+            at += 1;
+        }
+        words::split_run(&run[plain_from..], |word| self.add(word.to_owned()));
     }
 
     /// Adds a word, unless it repeats one.
@@ -194,7 +252,7 @@ impl<'a> Query<'a> {
         }
         let (id, term) = self.term(&[&self.previous, second_half].concat())?;
         let is_new = self.words.last()?.readings.first().is_none_or(|own| own.term != id);
-        (is_new && !term.is_filler).then_some((id, term))
+        (is_new && !term.class.is_filler()).then_some((id, term))
     }
 
     /// The commonest term that a typo or a clipped word could stand for.
@@ -202,21 +260,11 @@ impl<'a> Query<'a> {
         if word.len() < 4 || !word.bytes().all(|b| b.is_ascii_lowercase()) {
             return None;
         }
-        let stem = words::stem(word);
-        let (word, stem) = (word.as_bytes(), stem.as_bytes());
-        let is_typo = |term: &[u8]| {
-            // The slip may have kept the stemmer from taking an ending off, so try without one too.
-            let shorter =
-                (1..=4).filter_map(|cut| word.get(..word.len().checked_sub(cut)?)).filter(|rest| rest.len() >= 6);
-            word.len() >= 5 && [word, stem].into_iter().chain(shorter).any(|typed| within_one_edit(typed, term))
-        };
-        let index = &self.archive.root().search;
-        index
-            .spellings_like(self.archive, word[0])
-            .filter(|term| term.len() >= 4 && (term.starts_with(word) || is_typo(term)))
-            .filter_map(|term| index.term(self.archive, str::from_utf8(term).ok()?))
-            .filter(|(_, term)| !term.is_filler)
-            .max_by_key(|(_, term)| term.postings[Kind::Operation as usize].len())
+        let typed = word.as_bytes();
+        let is_like = |known: &&[u8]| known.starts_with(typed) || (typed.len() >= 5 && within_one_edit(typed, known));
+        let spellings = self.archive.root().search.spellings_like(self.archive, typed[0]);
+        let terms = spellings.filter(is_like).take(8).filter_map(|known| self.in_spec(str::from_utf8(known).ok()?));
+        terms.max_by_key(|(_, term)| term.postings[Kind::Operation as usize].len())
     }
 
     /// The two words of the spec that an unknown one is made of.
@@ -231,16 +279,82 @@ impl<'a> Query<'a> {
         (3..word.len().saturating_sub(2)).rev().find_map(split).unwrap_or_default()
     }
 
+    /// In "get a list of pets", the verb that matters is `list`.
+    fn drop_stock_verb(&mut self) {
+        if let [first, second, _, ..] = &self.words[..]
+            && (first.effects, second.effects) == (Effects::READS, Effects::LIST)
+        {
+            self.words.remove(0);
+        }
+    }
+
+    /// Keeps one term from counting for two words, as `user` would for both of `account member`.
+    fn share_out_synonyms(&mut self) {
+        let mut taken: Vec<TermId> = self.words.iter().filter_map(|word| Some(word.readings.first()?.term)).collect();
+        for word in &mut self.words {
+            let own = word.readings.first().map(|own| own.term);
+            word.readings
+                .retain(|reading| Some(reading.term) == own || reading.is_shared || !taken.contains(&reading.term));
+            taken.extend(word.readings.iter().map(|reading| reading.term));
+        }
+    }
+
     /// The verb is the first word that can be one, among those that open or close the query.
     fn find_verb(&mut self) {
         let last = self.words.len().saturating_sub(1);
-        let opening = if self.words.iter().any(|word| word.weight < 0.5) { MOST_WORDS } else { 2 };
-        let can_be_verb = |(at, word): &(usize, &mut Word<'_>)| {
-            word.effects != Effects::default() && (*at < opening || *at == last && last < 4)
+        let can_be_verb = |&(at, word): &(usize, &Word<'_>)| {
+            let is_placed = at == 0
+                || (!word.is_plural && (at == 1 || (at == last && last < 3 && word.effects.has(Effects::READS))));
+            word.effects != Effects::default() && !word.is_past && (word.is_unspaced || is_placed)
         };
-        if let Some((_, verb)) = self.words.iter_mut().enumerate().find(can_be_verb) {
-            verb.is_verb = true;
-            self.effects = verb.effects;
+        let Some((at, _)) = self.words.iter().enumerate().find(can_be_verb) else {
+            // There are few ways to say "read" or "delete", so a verb that is in no list asks for another change.
+            let is_foreign = |word: &Word<'_>| word.best_worth(Kind::Operation) == 0.0;
+            if let [first, second, ..] = &mut self.words[..]
+                && !first.is_unspaced
+                && (self.opens_with_verb || (is_foreign(first) && !is_foreign(second) && second.phrase == 0))
+            {
+                (self.effects, first.is_verb) = (Effects::CREATE | Effects::UPDATE | Effects::ACT, true);
+            }
+            return;
+        };
+        let verb = &mut self.words[at];
+        (self.effects, verb.is_verb) = (verb.effects, true);
+        // `fetch` tells no more than `get` does, however seldom the spec says it.
+        let commonest =
+            verb.readings.iter().map(|reading| reading.rarity[0]).filter(|&rarity| rarity > 0).min().unwrap_or(0);
+        let is_plain = !verb.effects.has(Effects::ACT);
+        if is_plain {
+            verb.weight = 0.5;
+        }
+        for (position, reading) in verb.readings.iter_mut().enumerate().filter(|_| is_plain) {
+            let lead = if position == 0 { 0.4 } else { 0.0 };
+            reading.rarity[0] = reading.rarity[0]
+                .min(commonest + (f32::from(reading.rarity[0].saturating_sub(commonest)) * lead) as u8);
+        }
+    }
+
+    /// The first phrase names what is acted on. Later ones say whose it is, or give details.
+    fn find_object(&mut self) {
+        // Away from the verb's place, `new` and `list` are only manners of speaking.
+        for word in self
+            .words
+            .iter_mut()
+            .filter(|word| !word.is_verb && [Effects::CREATE, Effects::LIST].contains(&word.effects))
+        {
+            (word.is_vague, word.weight) = (true, VAGUE);
+        }
+        let is_noun = |word: &Word<'_>| {
+            !word.is_verb && !word.is_vague && !word.is_unspaced && word.best_worth(Kind::Operation) > 0.0
+        };
+        let Some(first) = self.words.iter().find(|word| is_noun(word)).map(|word| word.phrase) else { return };
+        for word in &mut self.words {
+            word.is_object = word.phrase == first && is_noun(word);
+            word.weight /= 1.0 + 0.11 * f32::from(word.phrase.saturating_sub(first));
+        }
+        let is_plural = self.words.iter().rfind(|word| word.is_object).is_some_and(|word| word.is_plural);
+        if self.effects == Effects::READS {
+            self.effects = if is_plural { Effects::LIST } else { Effects::READ };
         }
     }
 }

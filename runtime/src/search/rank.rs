@@ -1,17 +1,11 @@
 //! Ranks in two stages: posting lists score every document, then headings reorder the best few.
 
-use super::index::{Effects, Kind, Token, postings};
+use super::index::{Effects, Heading, Kind, Token, postings};
 use super::query::{Query, Word};
 use crate::archive::Archive;
 
 /// How many documents reach the second stage.
 const SHORTLIST: usize = 40;
-
-pub(crate) fn knob(index: usize, default: f32) -> f32 {
-    static K: std::sync::OnceLock<Vec<Option<f32>>> = std::sync::OnceLock::new();
-    K.get_or_init(|| (0..40).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect())[index]
-        .unwrap_or(default)
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hit {
@@ -21,6 +15,8 @@ pub(crate) struct Hit {
     pub coverage: f32,
     /// The share of the document's title that the query says.
     pub title_coverage: f32,
+    /// How well it does what the query's verb asks for.
+    pub fit: f32,
 }
 
 /// What the first stage knows of a document.
@@ -56,7 +52,7 @@ pub(crate) fn rank(
     let judge = Judge::new(query, kind);
     for hit in shortlist.iter_mut() {
         let heading = archive.root().search.heading(archive, kind, hit.document);
-        judge.rescore(hit, heading.title, heading.path);
+        judge.rescore(hit, &heading);
         families.push((heading.family, hit.score));
     }
     if kind == Kind::Operation {
@@ -80,7 +76,7 @@ fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(
     for (position, word) in query.words.iter().enumerate().take(64) {
         let bit = 1 << position;
         perfect += word.best_worth(kind);
-        subject |= if word.is_verb { 0 } else { bit };
+        subject |= if word.is_subject() { bit } else { 0 };
         for reading in &word.readings {
             let worth = word.worth(reading, kind) / 255.0;
             postings(reading.postings[kind as usize], |document, strength| {
@@ -102,7 +98,13 @@ fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(
         .map(|(tally, document)| {
             let fit = effects.get(document as usize).map_or(1.0, |&does| agreement(query.effects, Effects(does)));
             let coverage = (tally.words & subject).count_ones() as f32 / subject_words;
-            Hit { document, score: fit * tally.score / perfect, coverage, title_coverage: 0.0 }
+            Hit {
+                document,
+                score: fit * (0.75 + 0.25 * coverage) * tally.score / perfect,
+                coverage,
+                title_coverage: 0.0,
+                fit,
+            }
         })
         .collect()
 }
@@ -111,17 +113,23 @@ fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(
 fn agreement(asked: Effects, does: Effects) -> f32 {
     let same_side = |side| asked.has(side) && does.has(side);
     let fit = if asked == Effects::default() {
-        if does.has(Effects::READS) { 1.0 } else { knob(0, 0.92) }
+        if does.has(Effects::READS) {
+            1.0
+        } else if does.has(Effects::DELETE) {
+            0.8
+        } else {
+            0.95
+        }
     } else if asked.has(does) {
         1.0
     } else if same_side(Effects::READS) {
-        knob(1, 0.88)
+        0.72
     } else if same_side(Effects::WRITES) && !(asked | does).has(Effects::DELETE) {
-        knob(2, 0.82)
+        if asked.has(Effects::ACT) { 0.82 } else { 0.72 }
     } else {
-        knob(3, 0.65)
+        0.52
     };
-    if does.has(Effects::DEPRECATED) { fit * knob(4, 0.88) } else { fit }
+    if does.has(Effects::DEPRECATED) { fit * 0.8 } else { fit }
 }
 
 /// The second stage: how much of a heading the query says, in which order and in which forms.
@@ -131,6 +139,7 @@ struct Judge<'q> {
     terms: Vec<(super::TermId, usize, f32)>,
     /// Each word's share of the query's worth.
     shares: Vec<f32>,
+    placeholder_weight: f32,
 }
 
 /// How one heading matches.
@@ -142,6 +151,10 @@ struct Match {
     found: u64,
     exact: u64,
     in_order: u64,
+    /// How many of its words the query lacks.
+    unsaid: u8,
+    /// Whether its last word, but for the verb, is part of the query's object.
+    ends_in_object: bool,
 }
 
 impl<'q> Judge<'q> {
@@ -152,19 +165,40 @@ impl<'q> Judge<'q> {
         };
         let mut terms: Vec<_> = words.iter().enumerate().flat_map(readings).collect();
         terms.sort_by(|a, b| b.2.total_cmp(&a.2));
+        // A query that quotes an id has something to put in a placeholder; a bare noun asks for the thing in general.
+        let placeholder_weight = match (query.has_values, query.has_verb()) {
+            (true, _) => 0.02,
+            (false, true) => -0.02,
+            (false, false) => -0.05,
+        };
         let total: f32 = words.iter().map(|word| word.best_worth(kind)).sum();
-        Self { words, terms, shares: words.iter().map(|word| word.best_worth(kind) / total).collect() }
+        Self {
+            words,
+            terms,
+            placeholder_weight,
+            shares: words.iter().map(|word| word.best_worth(kind) / total).collect(),
+        }
     }
 
-    fn rescore(&self, hit: &mut Hit, title: &[u8], path: &[u8]) {
-        let (title, path) = (self.compare(title), self.compare(path));
+    fn rescore(&self, hit: &mut Hit, heading: &Heading<'_>) {
+        let (title, path) = (self.compare(heading.title), self.compare(heading.path));
+        let first_word = self.words.first().and_then(|word| word.readings.first()).map(|own| own.term);
+        let opens_alike = Token::unpack(heading.title).next().is_some_and(|token| Some(token.term) == first_word);
+        let evidence = [
+            (0.275, title.covered),
+            (0.3, path.covered),
+            (0.2, self.share(title.found | path.found)),
+            (0.1, self.share(title.exact | path.exact)),
+            (0.15, self.share(title.in_order | path.in_order)),
+            (0.15, f32::from(path.ends_in_object)),
+            (0.15, f32::from(opens_alike)),
+            (self.placeholder_weight, f32::from(heading.placeholders.min(3))),
+            (-0.02, f32::from(path.unsaid.min(8))),
+        ];
         hit.title_coverage = title.covered;
-        hit.score *= 1.0
-            + knob(5, 0.35) * title.covered
-            + knob(6, 0.3) * path.covered
-            + knob(7, 0.2) * self.share(title.found | path.found)
-            + knob(8, 0.1) * self.share(title.exact | path.exact)
-            + knob(9, 0.15) * self.share(title.in_order | path.in_order);
+        hit.score *= 1.0 + evidence.iter().map(|(weight, amount)| weight * amount).sum::<f32>();
+        // The plain operation on the right thing, which has the query's other words somewhere among its inputs.
+        hit.score += 0.15 * (hit.fit * hit.coverage).powi(4) * title.covered.max(path.covered).powi(2);
     }
 
     fn compare(&self, heading: &[u8]) -> Match {
@@ -173,11 +207,17 @@ impl<'q> Judge<'q> {
         for token in Token::unpack(heading) {
             let found = self.terms.iter().find(|(term, ..)| *term == token.term);
             if let Some(&(_, at, likeness)) = found {
-                result.covered += likeness.sqrt() * f32::from(token.share) / 255.0;
+                result.covered += (likeness * if self.words[at].is_subject() { 1.0 } else { 0.6 }).sqrt()
+                    * f32::from(token.share)
+                    / 255.0;
                 result.found |= u64::from(likeness > 0.5) << at;
                 result.exact |= u64::from(likeness == 1.0 && token.form == self.words[at].form) << at;
                 result.in_order |= u64::from(previous.is_some_and(|previous| previous + 1 == at)) << at;
             }
+            result.unsaid += u8::from(found.is_none());
+            result.ends_in_object = found.is_some_and(|&(_, at, _)| {
+                self.words[at].is_object || (self.words[at].is_verb && result.ends_in_object)
+            });
             previous = found.map(|&(_, at, _)| at);
         }
         result

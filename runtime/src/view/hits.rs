@@ -1,8 +1,9 @@
 //! Chooses what a search lists: filters first, then exact names, ranked hits and the lookups that they need.
 
+use super::uses::{self, Use};
 use super::{Refusal, find};
 use crate::archive::{Archive, RowId};
-use crate::model::{OperationId, Role};
+use crate::model::{Direction, FieldNameId, NamedSchemaId, OperationId, Role};
 use crate::search::{Hit, Kind, Query, rank};
 use crate::tools::SearchArguments;
 
@@ -51,10 +52,11 @@ pub(super) fn list<'a>(archive: &'a Archive, arguments: &SearchArguments, filter
         (hits, total) = rank(archive, &query, kind, wanted, &admits);
         if kind == Kind::Operation {
             total += add_lookups(archive, &query, &mut hits, limit, &admits);
+            total += lead_with_field(archive, text, &mut hits, &admits);
         }
         for document in named_outright(archive, kind, text).into_iter().rev().filter(|&document| admits(document)) {
             let score = hits.first().map_or(1.0, |best| best.score);
-            total += usize::from(move_to(&mut hits, 0, Hit { document, score, coverage: 1.0, title_coverage: 1.0 }));
+            total += usize::from(move_to(&mut hits, 0, Hit { document, score, coverage: 1.0, ..Hit::default() }));
         }
     } else {
         let all = (0..archive.root().search.headings[kind as usize].rows()).filter(|&document| admits(document));
@@ -72,15 +74,38 @@ pub(super) fn named_outright(archive: &Archive, kind: Kind, text: &str) -> Vec<u
     match kind {
         Kind::Operation => find::named_by_query(archive, text).into_iter().map(|id| id.index() as u32).collect(),
         Kind::Schema => {
-            let id = root.schemas_by_name.candidate::<crate::model::NamedSchemaId>(archive, text);
+            let id = root.schemas_by_name.candidate::<NamedSchemaId>(archive, text);
             row(id.filter(|&id| archive.key(archive.row(id).name) == text).map(RowId::index))
         }
         Kind::Field => {
-            let id = root.fields_by_name.candidate::<crate::model::FieldNameId>(archive, text);
+            let id = root.fields_by_name.candidate::<FieldNameId>(archive, text);
             row(id.filter(|&id| archive.row(id).name == text).map(RowId::index))
         }
         Kind::Guide => Vec::new(),
     }
+}
+
+/// A query that is the identifier of a field asks for the operations that take it. Returns how many are new.
+fn lead_with_field(archive: &Archive, text: &str, hits: &mut Vec<Hit>, admits: &dyn Fn(u32) -> bool) -> usize {
+    const MOST: usize = 5;
+    const LOOKED_AT: usize = 24;
+    let is_identifier = text.contains(['_', '-'])
+        || text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let Some(&row) = named_outright(archive, Kind::Field, text).first().filter(|_| is_identifier) else { return 0 };
+    let field = archive.row(FieldNameId::new(row as usize));
+    let mut uses: Vec<_> = uses::of_field(archive, &field)
+        .filter(|found| admits(found.operation.index() as u32))
+        .take(LOOKED_AT)
+        .collect();
+    let place = |found: &Use| {
+        hits.iter().position(|hit| hit.document as usize == found.operation.index()).unwrap_or(usize::MAX)
+    };
+    uses.sort_by_cached_key(|found| {
+        (found.direction != Direction::Request, found.path.matches('.').count(), place(found))
+    });
+    let score = hits.first().map_or(1.0, |best| best.score);
+    let hit = |found: &Use| Hit { document: found.operation.index() as u32, score, coverage: 1.0, ..Hit::default() };
+    uses.iter().take(MOST).rev().filter(|found| move_to(hits, 0, hit(found))).count()
 }
 
 /// Puts `hit` at `place`, and says whether it is new to the list.

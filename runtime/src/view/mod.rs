@@ -10,6 +10,7 @@ pub(crate) mod resource;
 mod route;
 pub(crate) mod text;
 mod tree;
+mod uses;
 
 pub use self::nearest::nearest;
 pub use self::resource::OutputFormat;

@@ -17,7 +17,6 @@ mod part;
 mod sample;
 mod schema;
 mod search;
-mod uses;
 
 use super::Refusal;
 use crate::archive::Archive;

@@ -23,7 +23,7 @@ pub(super) fn answer(archive: &Archive, arguments: &OverviewArguments) -> Result
     push_block(&mut out, format!("{} {}", info.title, info.version).trim(), 0);
     _ = writeln!(
         out,
-        "{} operations, {} webhooks, {} schemas",
+        "operations: {} · webhooks: {} · schemas: {}",
         info.calls,
         info.webhooks,
         archive.root().named_schemas.rows()

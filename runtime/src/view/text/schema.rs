@@ -6,13 +6,14 @@ use super::label::Detail;
 use super::layout::SMALL_ANSWER;
 use super::outline::{DEEP_ROOM, LONG, Outline, SHORT, Zone};
 use super::page::{More, Pages, ROOM};
-use super::uses::Uses;
+use super::search::push_use_line;
 use super::{examples, part};
 use crate::archive::Archive;
 use crate::model::Direction::Both;
 use crate::model::{Direction, NamedSchema, NamedSchemaId};
 use crate::tools::{Extent, SchemaArguments};
 use crate::view::prose::{push_block, push_brief, push_inline};
+use crate::view::uses::Uses;
 use crate::view::{Refusal, find};
 
 /// The `part` that all of a schema's fields lie under.
@@ -127,7 +128,7 @@ fn push_relations(
     let mut is_cut = named.children.len().max(named.parents.len()) > most_names;
     for direction in [Direction::Request, Direction::Response] {
         let mut one_way = uses.iter().filter(|found| found.direction == direction);
-        one_way.by_ref().take(most_uses).for_each(|found| found.push_to(archive, out));
+        one_way.by_ref().take(most_uses).for_each(|found| push_use_line(archive, out, found));
         is_cut |= one_way.next().is_some();
     }
     is_cut

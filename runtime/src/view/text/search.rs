@@ -4,13 +4,13 @@ use clap::ValueEnum;
 
 use super::guide;
 use super::page::{More, Pages};
-use super::uses::{Use, Uses};
 use crate::archive::{Archive, RowId};
-use crate::model::{Direction, FieldNameId, NamedSchemaId, Operation, OperationId, SectionId};
+use crate::model::{Direction, FieldNameId, NamedSchemaId, Operation, OperationId, Role, SectionId};
 use crate::search::{Hit, Kind, Query, rank};
 use crate::tools::SearchArguments;
 use crate::view::hits::{self, Filter, Listing};
 use crate::view::prose::{clip, push_inline, push_remark};
+use crate::view::uses::{self, Use};
 use crate::view::{Refusal, find};
 
 pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<String, Refusal> {
@@ -67,12 +67,25 @@ pub(super) fn push_operation_line(archive: &Archive, out: &mut String, id: Opera
 }
 
 /// Writes the id, unless the line's start is all the id that there is.
-pub(super) fn push_id(archive: &Archive, out: &mut String, operation: &Operation<'_>) {
+fn push_id(archive: &Archive, out: &mut String, operation: &Operation<'_>) {
     if operation.id_is_unique || operation.made_id.is_some() {
         out.push_str(" [");
         push_inline(out, &find::id_of(archive, operation));
         out.push(']');
     }
+}
+
+pub(super) fn push_use_line(archive: &Archive, out: &mut String, found: &Use) {
+    let operation = archive.row(found.operation);
+    let verb = match (found.direction, operation.role) {
+        (Direction::Request, Role::Call) => "accepts",
+        (Direction::Request, _) => "sends",
+        _ => "returns",
+    };
+    out.extend([&find::route_of(archive, &operation), " — ", verb, " "]);
+    push_inline(out, &clip(&found.path, 400));
+    push_id(archive, out, &operation);
+    out.push('\n');
 }
 
 fn push_schema_line(archive: &Archive, out: &mut String, id: NamedSchemaId) {
@@ -86,11 +99,11 @@ fn push_schema_line(archive: &Archive, out: &mut String, id: NamedSchemaId) {
 /// Writes up to `most` places where operations accept or return a field.
 fn push_field_lines(archive: &Archive, out: &mut String, id: FieldNameId, filter: &Filter<'_>, most: usize) {
     let field = archive.row(id);
-    let as_parameter =
-        |&operation| Use { operation, direction: Direction::Request, path: ["parameters.", field.name].concat() };
-    let uses = field.parameters.iter().map(as_parameter).chain(Uses::new(archive, &field.structures, Some(field.name)));
+    let uses = uses::of_field(archive, &field);
     let start = out.len();
-    uses.filter(|found| filter.admits(found.operation)).take(most).for_each(|found| found.push_to(archive, out));
+    uses.filter(|found| filter.admits(found.operation))
+        .take(most)
+        .for_each(|found| push_use_line(archive, out, &found));
     if out.len() == start && filter.is_open() {
         for name in field.structures.iter().filter_map(|&(id, _)| archive.row(id).name).take(most) {
             push_inline(out, &format!("schema {} — has {}, but no operation uses it", archive.key(name), field.name));

@@ -5,9 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use crate::archive::{Archive, KeyId, RowId};
-use crate::model::{Direction, OperationId, Place, StructureId, UsersId};
-use crate::view::find;
-use crate::view::prose::{clip, push_inline};
+use crate::model::{Direction, FieldName, OperationId, Place, StructureId, UsersId};
 
 pub(super) struct Use {
     pub operation: OperationId,
@@ -16,20 +14,12 @@ pub(super) struct Use {
     pub path: String,
 }
 
-impl Use {
-    /// Writes it as a hit line.
-    pub fn push_to(&self, archive: &Archive, out: &mut String) {
-        let operation = archive.row(self.operation);
-        let verb = match (self.direction, &operation.made_id) {
-            (Direction::Request, None) => "accepts",
-            (Direction::Request, Some(_)) => "sends",
-            _ => "returns",
-        };
-        out.extend([&find::route_of(archive, &operation), " — ", verb, " "]);
-        push_inline(out, &clip(&self.path, 400));
-        super::search::push_id(archive, out, &operation);
-        out.push('\n');
-    }
+/// The operations that have a field as a parameter, then those that hold it in a schema.
+pub(super) fn of_field<'a>(archive: &'a Archive, field: &FieldName<'a>) -> impl Iterator<Item = Use> {
+    let name = field.name;
+    let as_parameter =
+        move |&operation| Use { operation, direction: Direction::Request, path: ["parameters.", name].concat() };
+    field.parameters.iter().map(as_parameter).chain(Uses::new(archive, &field.structures, Some(name)))
 }
 
 struct Step {
