@@ -5,6 +5,8 @@ pub const BYTES: usize = 512 << 20;
 pub const DOCUMENTS: usize = 20_000;
 /// Levels of objects and arrays, and references in a row.
 pub const NESTING: usize = 256;
+/// Schemas in a row that take each other in through `$ref` and `allOf`.
+pub const SCHEMA_CHAIN: usize = 1024;
 pub const REDIRECTS: usize = 10;
 
 /// How many nodes a source of `nodes` may grow to through aliases, and again through inlined references.

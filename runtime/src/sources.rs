@@ -13,6 +13,7 @@ macro_rules! files {
 
 /// Each file's path within the crate, and its text.
 pub const FILES: &[(&str, &str)] = &files![
+    "archive/blocks.rs",
     "archive/ids.rs",
     "archive/mod.rs",
     "archive/source.rs",

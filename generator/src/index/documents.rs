@@ -113,10 +113,7 @@ impl<'r, 's> Reader<'r, 's> {
         let is_boilerplate = description.is_some_and(|id| self.description_uses[&id] > 2 && source.text(id).len() < 60)
             && !id.is_empty();
         let is_title = summary.is_empty() && !is_boilerplate;
-        let mut opening = self.prose(
-            source.text(description),
-            if is_title { OPENING_AS_TITLE } else { OPENING },
-        );
+        let mut opening = self.prose(source.text(description), if is_title { OPENING_AS_TITLE } else { OPENING });
         if is_boilerplate {
             opening.clear();
         }
@@ -137,8 +134,7 @@ impl<'r, 's> Reader<'r, 's> {
         // A paragraph is no title, whatever field it is in.
         let names = [summary, opening, id];
         let is_title = |words: &&Vec<Word>| {
-            !words.is_empty()
-                && (words.len() <= USUAL_TITLE || !self.vocabulary[words[0].term].text.is_ascii())
+            !words.is_empty() && (words.len() <= USUAL_TITLE || !self.vocabulary[words[0].term].text.is_ascii())
         };
         let mut title = names
             .iter()

@@ -223,7 +223,11 @@ impl Bundler<'_> {
             Lookup::Dangling if kind == Kind::Extension => {}
             Lookup::Unreadable(problem) => {
                 let mut problem = problem.clone().or_at(at);
-                let severity = if kind == Kind::Extension { self.missing_document.max(Severity::Warning) } else { self.missing_document };
+                let severity = if kind == Kind::Extension {
+                    self.missing_document.max(Severity::Warning)
+                } else {
+                    self.missing_document
+                };
                 if severity == Severity::Error {
                     problem =
                         problem.clone().help(format!("{}, or ship the gap with --allow-unresolved", problem.advice()));
@@ -234,7 +238,11 @@ impl Bundler<'_> {
                 let help = self.advice(text, kind);
                 // The standard lets a mapping name a schema that is defined elsewhere.
                 let severity = if kind == Kind::Mapping { Severity::Note } else { Severity::Warning };
-                self.report.push(Diagnostic::new(severity, "ref_unresolved", format!("{} points at nothing", shown())).at(at).help(help));
+                self.report.push(
+                    Diagnostic::new(severity, "ref_unresolved", format!("{} points at nothing", shown()))
+                        .at(at)
+                        .help(help),
+                );
             }
         }
         Fate::Broken

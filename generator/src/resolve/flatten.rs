@@ -122,7 +122,7 @@ impl<'s> Flattener<'s> {
         if let Some(flat) = self.known.get(&value.id()) {
             return flat.clone();
         }
-        self.is_too_deep |= self.depth > 4 * limits::NESTING;
+        self.is_too_deep |= self.depth > limits::SCHEMA_CHAIN;
         if self.is_too_deep {
             return Flat::default();
         }

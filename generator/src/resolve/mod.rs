@@ -83,7 +83,7 @@ pub fn api<'s>(packed: &'s Packed, guides: &'s [Guide], report: &mut Report) -> 
     let graph = schemas.finish(&mut records).ok_or_else(|| {
         let message = format!(
             "schemas take each other in past the limit of {} in a row, or combine in too many ways",
-            limits::NESTING
+            limits::SCHEMA_CHAIN
         );
         report.stop(Diagnostic::limit(message).help("shorten the chain of `$ref` and `allOf`"))
     })?;

@@ -3,7 +3,7 @@
 //! ```text
 //! header    magic, the three section lengths, the offset of the root record
 //! keys      object keys and key lists of the normalized source
-//! values    the normalized source, each distinct value once
+//! values    the normalized source, each distinct value once, in small compressed blocks
 //! records   the resolved model, its lookup tables and its search index
 //! ```
 //!
@@ -11,6 +11,7 @@
 //! align or relocate. An archive is read only by the version that wrote it: once the header checks
 //! out, a record that does not decode is a bug here, not bad input.
 
+mod blocks;
 mod ids;
 mod source;
 mod table;
@@ -71,6 +72,7 @@ impl std::error::Error for Damaged {}
 pub struct Archive {
     source: Source,
     records: Cow<'static, [u8]>,
+    #[cfg(feature = "bake")]
     root_offset: u32,
     root: Root,
 }
@@ -85,13 +87,21 @@ impl Archive {
         let root_offset = field(3);
         let root_bytes = records.get(root_offset as usize..).filter(|_| records.len() == field(2) as usize);
         let root = wincode::config::deserialize(root_bytes.ok_or(Damaged)?, Wire::new()).map_err(|_| Damaged)?;
-        let source = Source { keys: keys.into(), values: values.into() };
-        Ok(Self { source, records: records.into(), root_offset, root })
+        let source = Source { keys: keys.into(), values: blocks::Blocks::open(values).ok_or(Damaged)? };
+        Ok(Self {
+            source,
+            records: records.into(),
+            #[cfg(feature = "bake")]
+            root_offset,
+            root,
+        })
     }
 
     /// The bytes that [`Archive::open`] reads.
+    #[cfg(feature = "bake")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let sections = [&*self.source.keys, &*self.source.values, &*self.records];
+        let values = self.source.values.to_bytes();
+        let sections = [&*self.source.keys, &values, &*self.records];
         let lengths = sections.map(|section| (section.len() as u32).to_le_bytes());
         [&[&MAGIC, lengths.as_flattened(), &self.root_offset.to_le_bytes()][..], &sections].concat().concat()
     }

@@ -1,12 +1,13 @@
 //! The normalized source, as a graph in which every distinct value is stored once.
 //!
-//! Specs repeat themselves, so sharing shrinks them about as well as compression in small blocks
-//! would. Nothing has to be unpacked, and the model points here for its text instead of copying it.
+//! Specs repeat themselves, so sharing shrinks them to a third or less before compression. The model
+//! points here for its text instead of copying it.
 
 use std::borrow::Cow;
 
 use wincode::{SchemaRead, SchemaWrite};
 
+use super::blocks::Blocks;
 use super::{decode, unpack};
 use crate::pointer;
 
@@ -43,7 +44,7 @@ pub(super) struct KeyList<'a> {
 /// The two sections that hold the source.
 pub struct Source {
     pub(super) keys: Cow<'static, [u8]>,
-    pub(super) values: Cow<'static, [u8]>,
+    pub(super) values: Blocks,
 }
 
 impl Source {
@@ -194,7 +195,8 @@ impl<'a> Value<'a> {
     }
 
     fn stored(self) -> Stored<'a> {
-        decode(&self.source.values, self.id.0)
+        let (block, offset) = self.source.values.around(self.id.0);
+        decode(block, offset)
     }
 
     fn object(self) -> (KeyList<'a>, &'a [u8]) {

@@ -7,6 +7,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use wincode::SchemaWrite;
 
+use super::blocks::Blocks;
 use super::source::{KeyList, Stored};
 use super::{
     Archive, Column, Content, KeyId, RecordId, RowId, Source, Span, Table, ValueId, Wire, decode, pack, unpack,
@@ -57,6 +58,7 @@ impl Heap {
 pub struct SourceWriter {
     keys: Heap,
     values: Heap,
+    block_ends: Vec<u32>,
     key_lists: HashTable<(u32, u64)>,
     packed: Vec<u8>,
 }
@@ -73,19 +75,19 @@ impl SourceWriter {
             Content::Array => return self.array(&[]),
             Content::Object => return self.object(std::iter::empty(), &[]),
         };
-        ValueId(self.values.intern(&stored))
+        Self::store(&mut self.values, &mut self.block_ends, &stored)
     }
 
     pub fn array(&mut self, items: &[ValueId]) -> ValueId {
         self.repack(items);
-        ValueId(self.values.intern(&Stored::Array(&self.packed)))
+        Self::store(&mut self.values, &mut self.block_ends, &Stored::Array(&self.packed))
     }
 
     /// Adds an object with one value for each key. No key may repeat.
     pub fn object<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone, values: &[ValueId]) -> ValueId {
         let list = self.key_list(keys);
         self.repack(values);
-        ValueId(self.values.intern(&Stored::Object(list, &self.packed)))
+        Self::store(&mut self.values, &mut self.block_ends, &Stored::Object(list, &self.packed))
     }
 
     /// The id that `text` has or would have as a key.
@@ -94,7 +96,18 @@ impl SourceWriter {
     }
 
     pub fn finish(self) -> Source {
-        Source { keys: self.keys.bytes.into(), values: self.values.bytes.into() }
+        Source {
+            keys: self.keys.bytes.into(),
+            values: Blocks::Plain { bytes: self.values.bytes, ends: self.block_ends },
+        }
+    }
+
+    fn store(values: &mut Heap, block_ends: &mut Vec<u32>, value: &Stored<'_>) -> ValueId {
+        let (before, offset) = (values.len(), values.intern(value));
+        if offset == before {
+            Blocks::note_record(block_ends, offset, values.len());
+        }
+        ValueId(offset)
     }
 
     fn repack(&mut self, ids: &[ValueId]) {

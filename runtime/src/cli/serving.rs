@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 use crate::mcp::Docs;
 use crate::tools::ToolFormat;
 use crate::transport;
-use crate::view::OutputFormat;
+use crate::view::resource::OutputFormat;
 
 /// Names the bearer token that HTTP callers must send.
 pub const TOKEN_VARIABLE: &str = "SPECBAKE_HTTP_TOKEN";

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::archive::Archive;
 use crate::model::Info;
 use crate::tools::{DEEPEST, MOST_HITS};
-use crate::view::OutputFormat;
+use crate::view::resource::OutputFormat;
 use crate::view::resource::{TEMPLATES, Template};
 
 pub(crate) const RELOAD: &str = "reload_document";

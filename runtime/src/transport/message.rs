@@ -1,47 +1,74 @@
 //! Parses one JSON-RPC message from a client.
+//!
+//! rmcp finds a message's type by trying each that MCP has in turn, which takes longer than most
+//! answers do and links a parser for every one. Going by the method's name does neither.
+
+use std::borrow::Cow;
 
 use rmcp::ErrorData;
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ClientRequest, RequestId, ServerJsonRpcMessage};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::from_slice;
 
 /// Just enough of a message to route it, or to answer it when the rest is wrong.
 #[derive(Deserialize)]
 struct Envelope<'m> {
     id: Option<RequestId>,
     #[serde(borrow)]
-    method: Option<std::borrow::Cow<'m, str>>,
+    method: Option<Cow<'m, str>>,
+    result: Option<IgnoredAny>,
+    error: Option<IgnoredAny>,
 }
 
-/// The message, or else the error to send back, if it is one that expects a reply.
-pub(super) fn parse(bytes: &[u8]) -> Result<ClientJsonRpcMessage, Option<Box<ServerJsonRpcMessage>>> {
-    let refuse = |error, id| Some(Box::new(ServerJsonRpcMessage::error(error, id)));
-    let envelope: Envelope<'_> = serde_json::from_slice(bytes).map_err(|error| {
-        let message = format!("This is not a JSON-RPC message: {error}");
-        refuse(
-            if error.is_data() {
-                ErrorData::invalid_request(message, None)
-            } else {
-                ErrorData::parse_error(message, None)
-            },
-            None,
-        )
-    })?;
-    // rmcp finds a request's type by trying each in turn, which takes longer than most answers do.
-    let known = match (envelope.method.as_deref(), &envelope.id) {
-        (Some("tools/call"), Some(_)) => serde_json::from_slice(bytes).map(ClientRequest::CallToolRequest),
-        (Some("resources/read"), Some(_)) => serde_json::from_slice(bytes).map(ClientRequest::ReadResourceRequest),
-        (Some("completion/complete"), Some(_)) => serde_json::from_slice(bytes).map(ClientRequest::CompleteRequest),
-        (Some(_), None) => return serde_json::from_slice(bytes).map_err(|_| None),
-        _ => {
-            let invalid =
-                |_| refuse(ErrorData::invalid_request("This is not a JSON-RPC 2.0 request.", None), envelope.id);
-            return serde_json::from_slice(bytes).map_err(invalid);
+pub(super) enum Parsed {
+    Message(ClientJsonRpcMessage),
+    Refused(ServerJsonRpcMessage),
+    /// A notification that changes nothing here, or a reply, though we ask the client nothing.
+    Ignored,
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Parsed {
+    let refused = |error, id| Parsed::Refused(ServerJsonRpcMessage::error(error, id));
+    let envelope: Envelope<'_> = match from_slice(bytes) {
+        Ok(envelope) => envelope,
+        Err(error) if error.is_data() => {
+            return refused(ErrorData::invalid_request(format!("This is not a JSON-RPC message: {error}"), None), None);
         }
+        Err(error) => return refused(ErrorData::parse_error(format!("This is not JSON: {error}"), None), None),
     };
-    match (known, envelope.id) {
-        (Ok(request), Some(id)) => Ok(ClientJsonRpcMessage::request(request, id)),
-        (result, id) => {
-            Err(result.err().and_then(|error| refuse(ErrorData::invalid_params(error.to_string(), None), id)))
+    match (envelope.method.as_deref(), envelope.id) {
+        (Some(method), Some(id)) => match request(method, bytes) {
+            Ok(request) => Parsed::Message(ClientJsonRpcMessage::request(request, id)),
+            Err(error) => refused(ErrorData::invalid_params(error.to_string(), None), Some(id)),
+        },
+        (Some("notifications/cancelled"), None) => {
+            let message = |cancelled| {
+                Parsed::Message(ClientJsonRpcMessage::notification(ClientNotification::CancelledNotification(
+                    cancelled,
+                )))
+            };
+            from_slice(bytes).map_or(Parsed::Ignored, message)
         }
+        (None, id) if envelope.result.is_none() && envelope.error.is_none() => {
+            refused(ErrorData::invalid_request("A request needs a `method`.", None), id)
+        }
+        _ => Parsed::Ignored,
+    }
+}
+
+fn request(method: &str, bytes: &[u8]) -> serde_json::Result<ClientRequest> {
+    match method {
+        "tools/call" => from_slice(bytes).map(ClientRequest::CallToolRequest),
+        "resources/read" => from_slice(bytes).map(ClientRequest::ReadResourceRequest),
+        "completion/complete" => from_slice(bytes).map(ClientRequest::CompleteRequest),
+        "ping" => from_slice(bytes).map(ClientRequest::PingRequest),
+        "initialize" => from_slice(bytes).map(ClientRequest::InitializeRequest),
+        "server/discover" => from_slice(bytes).map(ClientRequest::DiscoverRequest),
+        "tools/list" => from_slice(bytes).map(ClientRequest::ListToolsRequest),
+        "resources/list" => from_slice(bytes).map(ClientRequest::ListResourcesRequest),
+        "resources/templates/list" => from_slice(bytes).map(ClientRequest::ListResourceTemplatesRequest),
+        // rmcp answers that there is no such method.
+        _ => from_slice(bytes).map(ClientRequest::CustomRequest),
     }
 }

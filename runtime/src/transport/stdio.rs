@@ -18,7 +18,8 @@ use rmcp::{ErrorData, RoleServer};
 use serde_json::value::RawValue;
 use tokio::task::JoinHandle;
 
-use super::{LONGEST_MESSAGE, message};
+use super::LONGEST_MESSAGE;
+use super::message::{self, Parsed};
 use crate::cli::Formats;
 use crate::mcp::{Docs, RELOAD, Server};
 
@@ -128,8 +129,7 @@ impl Stdio {
         None
     }
 
-    /// Notes which reply a message calls for, and says whether rmcp should see it.
-    fn admit(&mut self, message: &ClientJsonRpcMessage) -> bool {
+    fn expect_reply_to(&mut self, message: &ClientJsonRpcMessage) {
         match message {
             JsonRpcMessage::Request(request) => match &request.request {
                 ClientRequest::CallToolRequest(call)
@@ -145,10 +145,8 @@ impl Stdio {
                     self.reloads.retain(|id| Some(id) != cancelled.params.request_id.as_ref());
                 }
             }
-            // We ask the client nothing, and before the handshake a stray reply would end the session.
-            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => return false,
+            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
         }
-        true
     }
 }
 
@@ -177,13 +175,16 @@ impl Transport<RoleServer> for Stdio {
                 // `send` needs `&mut self` too, so rmcp drops this future for every reply and then asks again.
                 return pending().await;
             }
-            // Lets the tasks of a flood of notifications run, instead of piling up.
+            // Lets the tasks of a flood of cancellations run, instead of piling up.
             tokio::task::coop::consume_budget().await;
             let Some(bytes) = self.next_bytes().await else { continue };
             match message::parse(&bytes) {
-                Ok(message) if self.admit(&message) => return Some(message),
-                Err(Some(refusal)) => self.write(&refusal),
-                _ => {}
+                Parsed::Message(message) => {
+                    self.expect_reply_to(&message);
+                    return Some(message);
+                }
+                Parsed::Refused(refusal) => self.write(&refusal),
+                Parsed::Ignored => {}
             }
         }
     }

@@ -6,14 +6,13 @@ pub(crate) mod json;
 mod nearest;
 mod order;
 mod prose;
-pub(crate) mod resource;
+pub mod resource;
 mod route;
 pub(crate) mod text;
 mod tree;
 mod uses;
 
 pub use self::nearest::nearest;
-pub use self::resource::OutputFormat;
 
 /// Why there is no answer, in words that tell the caller what to try instead.
 #[derive(Debug)]

@@ -36,19 +36,19 @@ impl OutputFormat {
     }
 }
 
-pub(crate) struct Item {
+pub struct Item {
     pub uri: String,
     pub media_type: &'static str,
     pub text: String,
 }
 
-pub(crate) enum ReadError {
+pub enum ReadError {
     /// The URI fits no template.
     Malformed(String),
     NotFound(Refusal),
 }
 
-pub(crate) fn read(archive: &Archive, uri: &str, format: OutputFormat) -> Result<Vec<Item>, ReadError> {
+pub fn read(archive: &Archive, uri: &str, format: OutputFormat) -> Result<Vec<Item>, ReadError> {
     let malformed = || {
         format!(
             "The URI fits no template, or asks for over {MOST_VALUES} values. Start at openapi://paths or openapi://components."

@@ -51,7 +51,11 @@ impl<'a> Layout<'a> {
         outline.describe(top.clone(), SHORT, room(&outline));
         _ = outline.describe(nested.clone(), SHORT, room(&outline))
             || outline.describe(Zone(Request, 2..3), SHORT, room(&outline));
-        outline.describe(top, LONG, (SMALL_ANSWER * 3 / 2).saturating_sub(before + after + outline.bytes).min(room(&outline)));
+        outline.describe(
+            top,
+            LONG,
+            (SMALL_ANSWER * 3 / 2).saturating_sub(before + after + outline.bytes).min(room(&outline)),
+        );
 
         let budget = if extent.max_depth.is_some() { DEEP_ROOM } else { SMALL_ANSWER };
         let room = |outline: &Outline<'_>, budget: usize| budget.saturating_sub(before + after + outline.bytes);

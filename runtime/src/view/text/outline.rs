@@ -245,7 +245,8 @@ impl<'a> Outline<'a> {
         let (inside, is_cut) = entry.write(self.archive, &mut self.text, detail, view);
         // An array or a wrapper may leave the describing to what it holds.
         let held = || self.archive.get(self.archive.row(entry.schema.as_ref()?.structure?).items?).description;
-        let mut description = entry.description.or_else(|| held().filter(|_| inside.is_none_or(|inside| !inside.is_named)));
+        let mut description =
+            entry.description.or_else(|| held().filter(|_| inside.is_none_or(|inside| !inside.is_named)));
         if detail == Detail::Whole {
             self.push_whole(entry, description.take(), 2 * usize::from(indent) + 4);
         }

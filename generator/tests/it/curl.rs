@@ -1,0 +1,85 @@
+//! The curl commands, run by bash against a mock.
+#![cfg(unix)]
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::{Client, Origin, Project, assert_has, serve, serve_example};
+
+/// The request that an operation's command sends.
+fn sent(client: &mut Client, id: &str) -> String {
+    let (origin, folder) = (Origin::new(), Project::new().with("FILE", "file bytes"));
+    let answer = client.api(id);
+    let command = answer.lines().find(|line| line.starts_with("curl ")).unwrap();
+    let host = command.split("https://").nth(1).and_then(|rest| rest.split('/').next()).unwrap();
+    let script = command
+        .replacen(&format!("https://{host}"), &origin.url, 1)
+        .replace("{bookId}", "7")
+        .replace("{stationId}", "7");
+    let mut bash = Command::new("bash");
+    bash.args(["-c", &script])
+        .current_dir(folder.path(""))
+        .env("API_KEY", "key 1")
+        .env("TOKEN", "token1")
+        .env("no_proxy", "127.0.0.1");
+    assert!(bash.output().unwrap().status.success(), "{script}");
+    assert!(!folder.path("ran").exists(), "spec text was run: {script}");
+    origin.requests().concat()
+}
+
+#[test]
+fn the_examples_arrive_as_their_specs_say() {
+    let (mut library, mut weather) = (serve_example("library.yaml"), serve_example("weather.json"));
+    assert_has(
+        &sent(&mut library, "addBook"),
+        &[
+            "POST /v1/books ",
+            "X-Library-Key: key 1",
+            "Content-Type: application/json",
+            r#"{"title":"The Tide Tables","format":"hardback"}"#,
+        ],
+    );
+    assert_has(&sent(&mut library, "withdrawBook"), &["DELETE /v1/books/7 "]);
+    assert_has(
+        &sent(&mut library, "uploadCover"),
+        &["PUT /v1/books/7/cover ", "multipart/form-data", "file bytes", "A lighthouse at dusk"],
+    );
+    assert_has(
+        &sent(&mut weather, "findStations"),
+        &["GET /stations?near[lat]=57.7&near[lon]=11.9 ", "!Authorization"],
+    );
+    assert_has(
+        &sent(&mut weather, "reportReading"),
+        &["POST /stations/7/readings ", "Authorization: Bearer token1", "urlencoded", "\r\n\r\ncelsius=14.5"],
+    );
+}
+
+#[test]
+fn hostile_spec_text_arrives_as_text() {
+    let text = "@it's \"$(touch ran)\" `touch ran` \\ !x\nnext";
+    let parameter = |location| json!({ "name": "p", "in": location, "required": true, "example": text });
+    let body =
+        |media: &str| json!({ "post": { "requestBody": { "content": { media: { "example": { "note": text } } } } } });
+    let paths = json!({
+        "/it's/$(touch ran)": { "get": { "operationId": "plain", "security": [{ "key": [] }], "parameters": [parameter("query"), parameter("header")] } },
+        "/json": body("application/json"),
+        "/form": body("application/x-www-form-urlencoded"),
+        "/parts": body("multipart/form-data"),
+    });
+    let schemes =
+        json!({ "securitySchemes": { "key": { "type": "apiKey", "in": "header", "name": "X-`touch${IFS}ran`" } } });
+    let mut client = serve(&format!("servers: [{{url: 'https://a.example'}}]\npaths: {paths}\ncomponents: {schemes}"));
+    let plain = sent(&mut client, "plain");
+    assert_has(
+        &plain,
+        &[
+            "GET /it's/$(touch%20ran)?p=@it%27s%20%22$%28touch",
+            &format!("p: {}", text.replace('\n', " ")),
+            "X-`touch${IFS}ran`: key 1",
+        ],
+    );
+    assert!(sent(&mut client, "POST /json").ends_with(&json!({ "note": text }).to_string()));
+    assert_has(&sent(&mut client, "POST /form").to_lowercase(), &["note=%40it%27s", "%0anext"]);
+    assert_has(&sent(&mut client, "POST /parts"), &[text]);
+}

@@ -1,0 +1,24 @@
+//! specbake as its users meet it: through its command line, and through MCP. One program, so that it links once.
+
+#![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
+
+mod answers;
+mod cases;
+mod curl;
+mod diagnostics;
+mod formats;
+mod generate;
+mod hosting;
+mod json_answers;
+mod manual;
+mod overlays;
+mod package;
+mod privacy;
+mod properties;
+mod protocol;
+mod references;
+mod reload;
+mod resources;
+mod search;
+mod support;
+mod swagger;

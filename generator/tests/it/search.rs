@@ -1,0 +1,108 @@
+//! What `search_api` puts first.
+
+use serde_json::json;
+
+use crate::support::{Client, assert_has, serve, serve_example};
+
+#[track_caller]
+fn assert_first(client: &mut Client, pairs: &[(&str, &str)]) {
+    for (query, route) in pairs {
+        let hits = client.search(query);
+        assert!(hits.starts_with(&format!("{route} ")), "{query:?} should find {route} first:\n{hits}");
+    }
+}
+
+#[test]
+fn an_exact_name_comes_first() {
+    let pairs = [
+        ("withdrawBook", "DELETE /books/{bookId}"),
+        ("WITHDRAW_BOOK", "DELETE /books/{bookId}"),
+        ("post /books", "POST /books"),
+        ("/loans", "POST /loans"),
+        ("https://uploads.library.example/v1/books/42/cover", "PUT /books/{bookId}/cover"),
+        ("card_number", "POST /loans"),
+    ];
+    assert_first(&mut serve_example("library.yaml"), &pairs);
+}
+
+#[test]
+fn verbs_synonyms_typos_and_hidden_actions_are_understood() {
+    let pairs = [
+        ("create a book", "POST /books"),
+        ("erase book", "DELETE /books/{bookId}"),
+        ("fetch all books", "GET /books"),
+        ("show the book", "GET /books/{bookId}"),
+        ("book picture", "PUT /books/{bookId}/cover"),
+        ("add to the catalouge", "POST /books"),
+        ("extend a loan", "POST /loans/{loanId}/actions"),
+        ("overdue webhook", "WEBHOOK loan.overdue"),
+    ];
+    assert_first(&mut serve_example("library.yaml"), &pairs);
+}
+
+#[test]
+fn an_operations_own_verb_outweighs_its_method() {
+    let spec = "paths: {/tokens: {post: {summary: Get a token}, delete: {summary: Drop a token}}, /tokens/audit: {get: {summary: Token audit trail}}}";
+    assert_first(&mut serve(spec), &[("fetch token", "POST /tokens")]);
+}
+
+#[test]
+fn paths_are_enough_where_there_are_no_summaries() {
+    let spec = "paths: {/racks: {get: {}, post: {}}, '/racks/{id}': {get: {}, patch: {}, delete: {}}, '/racks/{id}/powerFeeds': {get: {}}}";
+    let pairs = [
+        ("new rack", "POST /racks"),
+        ("edit a rack", "PATCH /racks/{id}"),
+        ("list racks", "GET /racks"),
+        ("power feeds of a rack", "GET /racks/{id}/powerFeeds"),
+    ];
+    assert_first(&mut serve(spec), &pairs);
+}
+
+#[test]
+fn case_accents_width_and_punctuation_make_no_difference() {
+    let mut client = serve("paths: {/a: {get: {summary: Crème brûlée recipes}}, /b: {get: {summary: Creme fraiche}}}");
+    let first_line = |hits: String| hits.lines().next().unwrap().to_owned();
+    for query in ["creme brulee", "CRÈME-BRÛLÉE!", "ｃｒｅｍｅ　ｂｒｕｌｅｅ"] {
+        assert_eq!(first_line(client.search(query)), "GET /a — Crème brûlée recipes");
+    }
+}
+
+#[test]
+fn scripts_without_spaces_are_searched() {
+    let spec = "paths: {/a: {post: {summary: 订单创建}, get: {summary: 订单列表}}, /b: {get: {summary: 在庫データを取得する}}, /c: {get: {summary: 배송지를 조회합니다}}, /d: {post: {summary: 登录}}}";
+    assert_first(
+        &mut serve(spec),
+        &[("新增订单", "POST /a"), ("在庫ﾃﾞｰﾀ", "GET /b"), ("배송지", "GET /c"), ("登", "POST /d")],
+    );
+}
+
+#[test]
+fn filters_apply_before_ranking_and_list_with_no_query() {
+    let mut client = serve(
+        "paths: {/a: {get: {tags: [Blue Things], summary: Widget}, put: {summary: Widget, deprecated: true}}, /b: {get: {}}}",
+    );
+    assert_eq!(
+        client.ask("search_api", json!({ "query": "widget", "method": "put", "limit": 1 })),
+        "PUT /a — Widget (deprecated)"
+    );
+    assert_eq!(client.ask("search_api", json!({ "tag": "blue-things" })), "GET /a — Widget");
+    assert_has(
+        &client.pages("search_api", json!({ "tag": "untagged", "limit": 1 })).concat(),
+        &["PUT /a ", "GET /b", "!GET /a"],
+    );
+    assert_has(&client.ask("search_api", json!({ "query": "widget", "method": "delete" })), &["2 match without"]);
+}
+
+#[test]
+fn no_hit_gives_a_next_step_and_no_guesses() {
+    assert_has(
+        &serve_example("library.yaml").search("delete spaceship"),
+        &["Nothing matches", "list_groups", "!DELETE /"],
+    );
+}
+
+#[test]
+fn the_lookup_for_a_path_parameter_is_offered() {
+    let spec = "paths: {'/films/{id}/cast': {get: {summary: Cast}}, /search/films: {get: {summary: By title}}}";
+    assert_has(&serve(spec).search("cast of Metropolis"), &["GET /films/{id}/cast ", "GET /search/films "]);
+}
