@@ -95,7 +95,7 @@ fn a_huge_request_keeps_its_names_on_page_one_and_all_else_within_reach() {
 fn depth_counts_nested_objects_only() {
     let spec =
         "paths: {/a: {get: {responses: {200: {content: {application/json: {schema: {type: array, items: {allOf: [
-        {properties: {one: {type: array, items: {properties: {two: {properties: {three: {}}}}}}}}]}}}}}}}}";
+        {properties: {one: {type: array, items: {properties: {two: {properties: {three: {}}}}}}}}]}}}}}}}}}";
     let answer = serve(spec).ask("get_api", json!({ "id": "GET /a", "maxDepth": 2 }));
     assert_has(&answer, &["one?", "two?: object {…}", "!three", r#""part":"responses.200.one.two""#]);
 }

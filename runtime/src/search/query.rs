@@ -355,6 +355,11 @@ impl<'a> Query<'a> {
         let is_plural = self.words.iter().rfind(|word| word.is_object).is_some_and(|word| word.is_plural);
         if self.effects == Effects::READS {
             self.effects = if is_plural { Effects::LIST } else { Effects::READ };
+            // "Get books" says what "list books" does.
+            let list = self.term("list").filter(|_| is_plural);
+            if let Some((verb, (id, term))) = self.words.iter_mut().find(|word| word.is_verb).zip(list) {
+                verb.readings.push(Reading::of(id, &term, 1.0));
+            }
         }
     }
 }
