@@ -11,7 +11,13 @@ from spec_facts import METHODS
 
 Follow = Callable[[str], Any]
 DEPTH = 9
-NO_MEANING = {"required": [False, []], "description": [""], "nullable": [False], "parameters": [[]]}
+NO_MEANING = {
+    "required": [False, []],
+    "description": [""],
+    "nullable": [False],
+    "parameters": [[]],
+    "style": ["form", "simple"],
+}
 
 
 def descend(node: Any, pointer: str) -> Any:
@@ -32,6 +38,12 @@ def expand(node: Any, follow: Follow, depth: int = DEPTH) -> Any:
         return [expand(item, follow, depth - 1) for item in node]
     if not isinstance(node, dict):
         return node
+    if isinstance(node.get("examples"), dict) and list(node["examples"]) == ["response"]:
+        node = {key: value for key, value in node.items() if key != "examples"} | {
+            "example": node["examples"]["response"]["value"]
+        }
+    if node.get("in") in ("header", "path"):
+        node = {"explode": False} | node
     kept = {str(key): value for key, value in node.items() if value not in NO_MEANING.get(key, [])}
     return {key: expand(value, follow, depth - 1) for key, value in kept.items() if not key.startswith("x-")}
 

@@ -20,7 +20,9 @@ from spec_facts import Spec
 from support import CORPUS, DIRECTORY, HERE, SERVE, SHARED, SPECBAKE, run
 
 with (CORPUS / "SOURCES.tsv").open(encoding="utf-8") as sources:
-    COUNTS = {row["path"]: int(row["operations"]) for row in csv.DictReader(sources, delimiter="\t") if row["operations"]}
+    COUNTS = {
+        row["path"]: int(row["operations"]) for row in csv.DictReader(sources, delimiter="\t") if row["operations"]
+    }
 
 SEARCH_FLOORS = {
     "agent-chinese": {"hit@1": 0.90},
@@ -75,7 +77,10 @@ def fields_of(spec: Spec, schema: Any, path: str) -> Iterator[tuple[str, str]]:
     for name, field in schema.get("properties", {}).items():
         yield f"{path}.{name}", field.get("description") or spec.follow(field).get("description", "")
         yield from fields_of(spec, field, f"{path}.{name}")
-    for inner in [*schema.get("anyOf", []), *(schema[key] for key in ["items", "additionalProperties"] if key in schema)]:
+    for inner in [
+        *schema.get("anyOf", []),
+        *(schema[key] for key in ["items", "additionalProperties"] if key in schema),
+    ]:
         yield from fields_of(spec, inner, path)
 
 

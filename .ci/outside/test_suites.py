@@ -13,7 +13,17 @@ from support import CORPUS, SPECBAKE
 SUITES = CORPUS / "suites"
 
 # Where we differ from a suite's expected file on purpose: the case, the places, and why.
-EXCEPTIONS: dict[str, tuple[str, str]] = {}
+EXCEPTIONS = {
+    "issue102": (r"ping", "it leaves references to other files unread"),
+    "issue130-allOf": (r"^\.a\.", "it wraps keys beside a $ref in allOf, and we keep them in place"),
+    "issue145": (r"\.encoding: ", "it loses that an array in a form is comma-separated"),
+    "issue215": (r"^\.(Error_400|Random_Request): ", "it renames schemas"),
+    "issue35": (r"^\.servers", "we put https before http"),
+    "issue41": (r"^\.Def_with_space: ", "it renames schemas"),
+    "issue51c": (r"^\.schema1: ", "it makes a component of a schema that we show where it is used"),
+    "issue51d": (r"^\.schema1: ", "it makes a component of a schema that we show where it is used"),
+    "issue70": (r"\.mapping\.dog: ", "we write a mapping's bare name as a pointer"),
+}
 
 
 def load(path: Path) -> Json:
@@ -33,11 +43,15 @@ def conversions() -> list[tuple[Path, Path, list[str]]]:
     resolver = [(path, path.with_name("output.yaml")) for path in SUITES.glob("oas-kit-resolver/*/input.yaml")]
     overlays = SUITES.glob("overlay/*/*/overlay.yaml")
     cases = [(spec, expected, ["--allow-dir", str(SUITES)]) for spec, expected in swagger + resolver]
-    cases += [(one.with_name("openapi.yaml"), one.with_name("output.yaml"), ["--overlay", str(one)]) for one in overlays]
+    cases += [
+        (one.with_name("openapi.yaml"), one.with_name("output.yaml"), ["--overlay", str(one)]) for one in overlays
+    ]
     return sorted(cases)
 
 
-@pytest.mark.parametrize(("spec", "expected", "flags"), conversions(), ids=[case[0].parent.name for case in conversions()])
+@pytest.mark.parametrize(
+    ("spec", "expected", "flags"), conversions(), ids=[case[0].parent.name for case in conversions()]
+)
 def test_what_is_read_means_what_the_suite_expects(spec: Path, expected: Path, flags: list[str]) -> None:
     with Server([str(SPECBAKE), "serve", str(spec), *flags]) as server:
         resources = Resources(server)

@@ -98,6 +98,8 @@ impl Place {
             }
             (Extension, "example" | "default" | "enum" | "const") => Self::DATA,
             (Extension, _) => self,
+            (Schema, "x-oneOf" | "x-anyOf") => Many(Schema),
+            (Schema, "x-discriminator") => One(Discriminator),
             _ if is_extension(key) => One(Extension),
             (Root, _) => COMPONENTS
                 .iter()

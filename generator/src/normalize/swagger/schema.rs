@@ -23,6 +23,9 @@ fn converted(node: &Node, place: Place) -> Option<Node> {
             ("x-nullable", _) => vec![("nullable", node.flag(key).into())],
             ("type", Some("file")) => vec![("type", "string".into()), ("format", "binary".into())],
             ("discriminator", Some(_)) => vec![("discriminator", Node::object([("propertyName", value.clone())]))],
+            // Swagger has no way to say these, so specs put OpenAPI 3's behind `x-`.
+            ("x-discriminator", _) if value.is_object() => vec![("discriminator", value.clone())],
+            ("x-oneOf" | "x-anyOf", _) if value.is_array() => vec![(&key[2..], value.clone())],
             ("collectionFormat", _) => vec![("x-collectionFormat", value.clone())],
             _ => continue,
         };
