@@ -42,7 +42,7 @@ def expand(node: Any, follow: Follow, depth: int = DEPTH) -> Any:
         node = {key: value for key, value in node.items() if key != "examples"} | {
             "example": node["examples"]["response"]["value"]
         }
-    if node.get("in") in ("header", "path"):
+    if node.get("in") in ("header", "path") or node.get("style") in ("spaceDelimited", "pipeDelimited"):
         node = {"explode": False} | node
     kept = {str(key): value for key, value in node.items() if value not in NO_MEANING.get(key, [])}
     return {key: expand(value, follow, depth - 1) for key, value in kept.items() if not key.startswith("x-")}

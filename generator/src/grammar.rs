@@ -2,6 +2,9 @@
 //!
 //! It decides where a `$ref` is a reference and where it is data, and what a reference must lead to.
 
+use ecow::EcoString;
+use specbake_runtime::pointer;
+
 use crate::tree::Node;
 
 pub const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
@@ -12,6 +15,10 @@ pub fn is_method(key: &str) -> bool {
 
 pub fn is_extension(key: &str) -> bool {
     key.starts_with("x-")
+}
+
+pub fn component_pointer(collection: &str, name: &str) -> EcoString {
+    ["#/components/", collection, "/", &pointer::escape(name)].concat().into()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

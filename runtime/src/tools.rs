@@ -23,16 +23,22 @@ pub enum ToolFormat {
 #[derive(Debug, Subcommand)]
 pub enum Call {
     /// Find operations, schemas, fields or guide sections
+    #[command(alias = "search_api")]
     Search(SearchArguments),
     /// Show one operation, ready to call
+    #[command(alias = "get_api")]
     Api(ApiArguments),
     /// Show one schema and the operations that use it
+    #[command(alias = "get_schema")]
     Schema(SchemaArguments),
     /// List the tags
+    #[command(alias = "list_groups")]
     Groups(Page),
     /// Show the servers, authentication and introduction
+    #[command(alias = "get_overview")]
     Overview(OverviewArguments),
     /// Show a guide or one section of it
+    #[command(alias = "get_guide")]
     Guide(GuideArguments),
 }
 
@@ -93,7 +99,8 @@ impl SearchArguments {
 /// How much of an operation or schema to show.
 #[derive(Debug, Default, Args)]
 pub struct Extent {
-    /// One part, whole: description, parameters, body, responses, examples, or a path such as body.items.price
+    /// One part, whole: description, examples, or a path of fields; for `api` also auth, parameters, body
+    /// and responses; for `schema` also fields and operations
     #[arg(long)]
     pub part: Option<String>,
     /// Levels of nested objects [default: 5]
@@ -126,6 +133,7 @@ pub struct ApiArguments {
 
 #[derive(Debug, Default, Args)]
 pub struct SchemaArguments {
+    /// The schema's name; `search --kind schema` finds it
     pub name: String,
     #[command(flatten)]
     pub extent: Extent,
@@ -142,6 +150,7 @@ pub struct OverviewArguments {
 
 #[derive(Debug, Default, Args)]
 pub struct GuideArguments {
+    /// The guide's name, as `overview` lists it
     pub name: String,
     /// The heading or anchor of one section
     #[arg(long)]

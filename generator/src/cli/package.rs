@@ -92,6 +92,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
             with_http: product.with_http,
         };
         if targets.is_empty() {
+            anstream::eprintln!("With no --target, the packages run on {} only.", toolchain.host);
             binaries.push(Binary::new(Target::parse(&toolchain.host)?, build::binary(&server, &toolchain, None)?)?);
         }
         package::check_distinct(binaries.iter().map(|binary| &binary.target).chain(&targets))?;

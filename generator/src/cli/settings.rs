@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, ValueEnum};
-use globset::{Glob, GlobSet};
 use serde::Deserialize;
 
 use crate::bake::Options;
 use crate::diagnostic::Severity;
 use crate::load::{self, Spec};
-use crate::normalize::{self, Selection};
+use crate::normalize::{self, Globs, Selection};
 use crate::package::Format;
 
 const FILE: &str = "specbake.toml";
@@ -24,7 +23,7 @@ pub(super) struct Input {
     /// The same as SPEC
     #[arg(short, long, value_name = "SPEC", conflicts_with = "spec", hide_short_help = true)]
     source: Option<String>,
-    /// Read settings from this file [default: ./specbake.toml, when no SPEC is given]
+    /// Read settings from this file [default: ./specbake.toml, unless it names another spec]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Bake the Markdown pages in this folder too (repeatable)
@@ -49,7 +48,7 @@ pub(super) struct Input {
     #[arg(long, value_name = "HOST", help_heading = "Reading the spec")]
     allow_host: Vec<String>,
     /// Go on when a referenced document cannot be read, and mark the gap
-    #[arg(long, help_heading = "What ships")]
+    #[arg(long, help_heading = "Reading the spec")]
     allow_unresolved: bool,
     /// Keep what is marked `x-internal: true`
     #[arg(long, help_heading = "What ships")]
@@ -148,6 +147,11 @@ impl File {
         Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), ..file })
     }
 
+    fn is_about(&self, given: Option<&str>) -> bool {
+        let real = |spec: &str| Path::new(spec).canonicalize().unwrap_or_else(|_| spec.into());
+        given.zip(self.spec.as_deref()).is_none_or(|(given, own)| real(given) == real(own))
+    }
+
     pub fn formats(&mut self) -> Result<Vec<Format>> {
         let parse = |name: &str| {
             Format::from_str(name.trim(), true)
@@ -163,7 +167,10 @@ impl Input {
         let given = self.spec.or(self.source);
         let mut file = match &self.config {
             Some(path) => File::read(path)?,
-            None if given.is_none() && Path::new(FILE).exists() => File::read(Path::new(FILE))?,
+            // Naming the spec must not switch off the filters that the file has for it.
+            None if Path::new(FILE).exists() => {
+                Some(File::read(Path::new(FILE))?).filter(|file| file.is_about(given.as_deref())).unwrap_or_default()
+            }
             None => File::default(),
         };
         let spec = match (given, file.spec.take()) {
@@ -203,8 +210,8 @@ impl Input {
             include_internal: self.include_internal || file.include_internal,
             only_tags: both(&mut file.only_tag, self.only_tag),
             skip_tags: both(&mut file.skip_tag, self.skip_tag),
-            only_paths: globs(&both(&mut file.only_path, self.only_path))?,
-            skip_paths: globs(&both(&mut file.skip_path, self.skip_path))?,
+            only_paths: Globs::new(both(&mut file.only_path, self.only_path))?,
+            skip_paths: Globs::new(both(&mut file.skip_path, self.skip_path))?,
         };
         // A gap that was asked for is no reason for strict validation to fail.
         let allowed = if strict { Severity::Note } else { Severity::Warning };
@@ -223,13 +230,4 @@ impl Product {
             with_http: self.with_http || file.with_http,
         }
     }
-}
-
-fn globs(patterns: &[String]) -> Result<GlobSet> {
-    // In a path, braces mark a parameter and not a choice.
-    let glob = |pattern: &String| {
-        Glob::new(&pattern.replace('{', "[{]").replace('}', "[}]"))
-            .with_context(|| format!("`{pattern}` is not a glob"))
-    };
-    Ok(GlobSet::new(patterns.iter().map(glob).collect::<Result<Vec<_>>>()?)?)
 }

@@ -52,6 +52,7 @@ pub(super) struct Reader<'r, 's> {
     api: &'r Api<'s>,
     pub vocabulary: Vocabulary,
     description_uses: HashMap<ValueId, usize>,
+    tag_descriptions: HashMap<&'s str, Bag>,
     texts: HashMap<ValueId, Rc<[Word]>>,
     parameters: HashMap<ParameterId, Bag>,
     payloads: HashMap<(PayloadId, Direction), Bag>,
@@ -67,7 +68,23 @@ impl<'r, 's> Reader<'r, 's> {
             .iter()
             .filter_map(|operation| operation.description)
             .for_each(|id| *description_uses.entry(id).or_default() += 1);
-        Self { source, api, vocabulary, description_uses, texts, parameters, payloads, details }
+        let mut reader = Self {
+            source,
+            api,
+            vocabulary,
+            description_uses,
+            tag_descriptions: HashMap::default(),
+            texts,
+            parameters,
+            payloads,
+            details,
+        };
+        for group in &api.groups {
+            let mut terms = Vec::new();
+            reader.remark(&mut terms, group.description);
+            reader.tag_descriptions.insert(group.name, bag(terms));
+        }
+        reader
     }
 
     /// The words of a text that say something.
@@ -122,6 +139,8 @@ impl<'r, 's> Reader<'r, 's> {
         for &tag in &details.tags {
             let words = self.shared_words(tag);
             self.weigh(&words, TAGS);
+            let about = self.tag_descriptions.get(source.text(tag)).cloned().unwrap_or_default();
+            about.iter().for_each(|&(term, weight)| self.vocabulary.weigh(term, weight));
         }
         let path = self.path(source.key(operation.path), &[&summary[..], &opening, &id].concat());
         if operation.role != Role::Call {
@@ -152,6 +171,7 @@ impl<'r, 's> Reader<'r, 's> {
     fn path(&mut self, path: &str, nearby: &[Word]) -> Vec<(Word, u8)> {
         let (mut fixed, mut variables) = (Vec::new(), Vec::new());
         let mut following = 0u8;
+        let path = [".json", ".xml", ".{format}"].iter().find_map(|format| path.strip_suffix(format)).unwrap_or(path);
         for segment in path.rsplit('/') {
             let before = fixed.len();
             for (at, piece) in segment.rsplit(['{', '}']).enumerate().filter(|(_, piece)| !piece.is_empty()) {
@@ -254,6 +274,7 @@ impl<'r, 's> Reader<'r, 's> {
         let mut terms = Vec::new();
         if parameter.location != Location::Path {
             self.add(&mut terms, parameter.name, INPUT);
+            self.remark(&mut terms, parameter.description);
         }
         if let Some(schema) = parameter.schema {
             self.values(&mut terms, &api.records.get(schema), if parameter.required { ACTION } else { OUTPUT });
@@ -304,6 +325,7 @@ impl<'r, 's> Reader<'r, 's> {
             self.add(terms, self.source.key(field.name), weight);
             if is_request {
                 self.values(terms, &own, ACTION);
+                self.remark(terms, own.description);
             }
             if let Some(inner) = field.schema.filter(|_| is_envelope) {
                 self.contents(terms, inner, direction, depth + 1, fuel);
@@ -318,6 +340,14 @@ impl<'r, 's> Reader<'r, 's> {
         if let Some(items) = structure.items {
             self.contents(terms, items, direction, depth + 1, fuel);
         }
+    }
+
+    /// The start of what the spec says of an input or a tag, which may be the only place that has the user's word for it.
+    fn remark(&mut self, terms: &mut Vec<(TermId, f32)>, description: Option<ValueId>) {
+        // In a huge API these would double the index, and add more noise than they find.
+        const MOST_OPERATIONS: usize = 5000;
+        let text = self.source.text(description.filter(|_| self.api.operations.len() <= MOST_OPERATIONS));
+        self.add(terms, &without_links(&text[..text.floor_char_boundary(240)]), OUTPUT);
     }
 
     fn values(&mut self, terms: &mut Vec<(TermId, f32)>, schema: &Schema, weight: f32) {

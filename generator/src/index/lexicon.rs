@@ -16,7 +16,8 @@ fn lines(list: &'static str) -> impl Iterator<Item = &'static str> {
 
 pub(super) fn add_to(vocabulary: &mut Vocabulary) {
     for (class, words) in lines(include_str!("words/fillers.txt")).filter_map(|line| line.split_once(':')) {
-        for id in words.split_whitespace().map(|word| vocabulary.term(word)).collect::<Vec<_>>() {
+        for word in words.split_whitespace() {
+            let id = if class == "vague" { vocabulary.term(word) } else { vocabulary.exact(word) };
             vocabulary[id].class = match class {
                 "joint" => Class::Joint,
                 "vague" => Class::Vague,

@@ -64,7 +64,15 @@ impl IndexMut<TermId> for Vocabulary {
 impl Vocabulary {
     /// The term of a word in lower case.
     pub fn term(&mut self, word: &str) -> TermId {
-        *self.by_stem.entry(words::stem(word).into()).or_insert_with_key(|stem| {
+        match self.find(word).filter(|&id| self[id].class.is_filler()) {
+            Some(filler) => filler,
+            None => self.exact(&words::stem(word)),
+        }
+    }
+
+    /// Fillers are not stemmed, or `called` would take `call` with it.
+    pub fn exact(&mut self, text: &str) -> TermId {
+        *self.by_stem.entry(text.into()).or_insert_with_key(|stem| {
             self.entries.push(Entry { text: stem.clone(), ..Entry::default() });
             TermId::new(self.entries.len() - 1)
         })

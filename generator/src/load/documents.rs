@@ -233,6 +233,19 @@ impl Documents {
         })
     }
 
+    /// Whether something around `target` has `key` set.
+    pub fn lies_in_flagged(&self, target: &Target, key: &str) -> bool {
+        let mut around = self.top(target.document);
+        for step in pointer::steps(&target.pointer) {
+            let Some(inner) = self.child(&around, &step) else { break };
+            if !around.pointer.is_empty() && self.child(&around, key).is_some() && around.node.flag(key) {
+                return true;
+            }
+            around = inner;
+        }
+        false
+    }
+
     /// The maps in which a document keeps its components of one kind.
     pub fn collections(&self, document: usize, kind: Kind) -> impl Iterator<Item = Target> {
         let kind = if kind == Kind::Mapping { Kind::Schema } else { kind };

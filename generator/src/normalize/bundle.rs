@@ -8,8 +8,9 @@ use foldhash::{HashMap, HashSet};
 use specbake_runtime::pointer;
 use specbake_runtime::view::nearest;
 
+use super::filter::INTERNAL;
 use crate::diagnostic::{Diagnostic, Position, Report, Severity, Stopped, quoted};
-use crate::grammar::{COMPONENTS, Kind, Place, Version};
+use crate::grammar::{COMPONENTS, Kind, Place, Version, component_pointer};
 use crate::limits;
 use crate::load::{Documents, Lookup, Target, redacted};
 use crate::tree::{Node, Value};
@@ -88,7 +89,7 @@ fn collection_mut(root: &mut Node, kind: Kind, is_swagger: bool) -> &mut Node {
 
 /// Swagger's components are pointed at where conversion is about to put them.
 fn home(kind: Kind, name: &str) -> EcoString {
-    ["#/components/", kind.collection().map_or("", |(key, _)| key), "/", &pointer::escape(name)].concat().into()
+    component_pointer(kind.collection().map_or("", |(key, _)| key), name)
 }
 
 impl Bundler<'_> {
@@ -223,7 +224,7 @@ impl Bundler<'_> {
             Lookup::Dangling if kind == Kind::Extension => {}
             Lookup::Unreadable(problem) => {
                 let mut problem = problem.clone().or_at(at);
-                let severity = if kind == Kind::Extension {
+                let severity = if matches!(kind, Kind::Extension | Kind::Mapping) {
                     self.missing_document.max(Severity::Warning)
                 } else {
                     self.missing_document
@@ -262,7 +263,15 @@ impl Bundler<'_> {
     }
 
     /// Decides how the bundle reaches `target`.
-    fn place(&mut self, target: Target, place: Place) -> Fate {
+    fn place(&mut self, mut target: Target, place: Place) -> Fate {
+        // What is taken out of an internal part is still internal.
+        if self.things_move
+            && target.node.is_object()
+            && matches!(place, Place::One(_))
+            && self.documents.lies_in_flagged(&target, INTERNAL)
+        {
+            target.node.set(INTERNAL, true.into());
+        }
         let kind = match place {
             Place::One(Kind::Mapping) => Kind::Schema,
             Place::One(Kind::Extension) => COMPONENTS

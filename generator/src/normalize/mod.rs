@@ -7,7 +7,7 @@ mod repair;
 mod swagger;
 mod validate;
 
-pub use self::filter::{Dropped, Selection};
+pub use self::filter::{Dropped, Globs, Selection};
 use crate::diagnostic::{Report, Severity, Stopped};
 use crate::grammar::Version;
 use crate::load::{Guide, Loaded};

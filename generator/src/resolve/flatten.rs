@@ -57,7 +57,9 @@ pub(super) struct Flattener<'s> {
     named: Vec<Option<Flat>>,
     open: HashSet<usize>,
     depth: usize,
-    pub is_too_deep: bool,
+    /// Each child holds its parents' fields too, which for a wide family is quadratic.
+    copied_fields: usize,
+    pub is_over_limit: bool,
 }
 
 impl<'s> Flattener<'s> {
@@ -74,7 +76,8 @@ impl<'s> Flattener<'s> {
             known: HashMap::default(),
             open: HashSet::default(),
             depth: 0,
-            is_too_deep: false,
+            copied_fields: 0,
+            is_over_limit: false,
         }
     }
 
@@ -114,7 +117,7 @@ impl<'s> Flattener<'s> {
             .map(|&id| self.schema(self.packed.source.value(id)))
             .collect::<Vec<_>>()
             .into_iter()
-            .reduce(|base, more| self.merge(base, more))
+            .reduce(|base, more| self.narrow(base, more))
             .unwrap_or_default()
     }
 
@@ -122,8 +125,9 @@ impl<'s> Flattener<'s> {
         if let Some(flat) = self.known.get(&value.id()) {
             return flat.clone();
         }
-        self.is_too_deep |= self.depth > limits::SCHEMA_CHAIN;
-        if self.is_too_deep {
+        self.is_over_limit |= self.depth > limits::SCHEMA_CHAIN
+            || self.copied_fields > limits::expanded_nodes(self.known.len()).saturating_mul(2);
+        if self.is_over_limit {
             return Flat::default();
         }
         // A cycle of `allOf` through pointers finds this empty entry and ends.
@@ -133,6 +137,8 @@ impl<'s> Flattener<'s> {
         self.depth += 1;
         let flat = self.read(value);
         self.depth -= 1;
+        self.copied_fields +=
+            flat.body.as_ref().filter(|body| Rc::strong_count(body) == 1).map_or(0, |body| body.fields.len());
         self.known.insert(value.id(), flat.clone());
         flat
     }
@@ -156,7 +162,7 @@ impl<'s> Flattener<'s> {
             (schema.types, schema.nullable) = (Types(schema.types.0 & !Types::NULL.0), true);
         }
         let own = Flat { schema, body: (!is_empty).then(|| Rc::new(body)) };
-        let merged = taken_in.into_iter().reduce(|base, more| self.merge(base, more));
+        let merged = taken_in.into_iter().reduce(|base, more| self.narrow(base, more));
         merged.map_or(own.clone(), |base| self.merge(base, own))
     }
 
@@ -171,6 +177,12 @@ impl<'s> Flattener<'s> {
                 body: None,
             },
         }
+    }
+
+    /// The same for members of `allOf`, where a later type that does not allow null takes it away.
+    fn narrow(&self, mut base: Flat, more: Flat) -> Flat {
+        base.schema.nullable &= more.schema.types == Types::ANY;
+        self.merge(base, more)
     }
 
     /// Both hold. Where they speak of the same thing the tighter bound wins, and else the later word.
@@ -191,6 +203,7 @@ impl<'s> Flattener<'s> {
         }
         let widened = |types: Types| if types.has(Types::NUMBER) { types.0 | Types::INTEGER.0 } else { types.0 };
         merged.types = match Types(widened(merged.types) & widened(more.types)) {
+            _ if merged.types == Types::NEVER => Types::NEVER,
             Types::ANY if more.types == Types::ANY => merged.types,
             Types::ANY => more.types,
             shared if shared.has(Types::NUMBER) => Types(shared.0 & !Types::INTEGER.0),

@@ -142,6 +142,7 @@ fn facet_named(key: &str, value: Value<'_>, holder: Value<'_>) -> Option<Facet> 
         "contentEncoding" => Facet::ContentEncoding,
         "dependentRequired" => Facet::DependentRequired,
         "xml" => Facet::Xml,
+        "additionalProperties" | "unevaluatedProperties" if value.content() == Content::Bool(false) => Facet::Closed,
         _ => return None,
     })
 }

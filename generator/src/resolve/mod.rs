@@ -82,7 +82,7 @@ pub fn api<'s>(packed: &'s Packed, guides: &'s [Guide], report: &mut Report) -> 
     let Resolver { mut records, schemas, operations, parameter_names, .. } = resolver;
     let graph = schemas.finish(&mut records).ok_or_else(|| {
         let message = format!(
-            "schemas take each other in past the limit of {} in a row, or combine in too many ways",
+            "schemas take each other in past the limit of {} in a row, or of 200 inherited fields for each schema",
             limits::SCHEMA_CHAIN
         );
         report.stop(Diagnostic::limit(message).help("shorten the chain of `$ref` and `allOf`"))

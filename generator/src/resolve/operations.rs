@@ -133,7 +133,7 @@ impl<'s> Resolver<'s> {
 
     /// The path item's, with those of the operation in their place or after them.
     fn parameters(&mut self, pending: &Pending<'s>) -> Vec<ParameterId> {
-        let mut merged = indexmap::IndexMap::<_, _, foldhash::fast::RandomState>::default();
+        let mut merged = indexmap::IndexMap::<(&'s str, Location), _, foldhash::fast::RandomState>::default();
         for written in pending
             .item
             .items_of("parameters")
@@ -141,7 +141,12 @@ impl<'s> Resolver<'s> {
             .filter(|one| one.content() == Content::Object)
         {
             let (id, identity) = self.parameter(written);
-            merged.insert(identity, id);
+            // Header names ignore case.
+            let same_header = |&&(name, location): &&(&str, _)| {
+                (location, identity.1) == (Location::Header, Location::Header) && name.eq_ignore_ascii_case(identity.0)
+            };
+            self.parameter_names.insert(identity.0);
+            merged.insert(merged.keys().find(same_header).copied().unwrap_or(identity), id);
         }
         let placeholders = self.key(pending.path).split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
         for name in placeholders.filter(|_| pending.role == Role::Call) {

@@ -11,8 +11,8 @@ use specbake_runtime::model::{
 use super::Packed;
 use super::flatten::{Body, Flat, Flattener, Parts};
 
-/// Of the many schemas that can hold for one field, only the last few are merged. That bounds how many merges there are.
-const MOST_PARTS: usize = 8;
+/// Of the many schemas that can hold for one field, only this many are merged, the last ones.
+const MOST_PARTS: usize = 64;
 
 pub(super) struct Schemas<'s> {
     packed: &'s Packed,
@@ -77,7 +77,7 @@ impl<'s> Schemas<'s> {
         }
         let (mut structures, mut inheritance) = (Vec::new(), Vec::new());
         while let Some(body) = self.bodies.get(structures.len()).cloned() {
-            if self.flattener.is_too_deep
+            if self.flattener.is_over_limit
                 || self.merges > 200_000 + 4 * (self.ids.len() - self.merges.min(self.ids.len()))
             {
                 return None;
@@ -89,7 +89,7 @@ impl<'s> Schemas<'s> {
                 .extend(parents.filter_map(|parent| Some((*parent.id.get()?, StructureId::new(structures.len())))));
             structures.push(self.structure(records, &body, &named));
         }
-        (!self.flattener.is_too_deep).then_some(Graph { structures, inheritance, named })
+        (!self.flattener.is_over_limit).then_some(Graph { structures, inheritance, named })
     }
 
     fn structure(&mut self, records: &mut RecordWriter, body: &Body, named: &[NamedSchema]) -> Structure {
@@ -158,7 +158,21 @@ impl<'s> Schemas<'s> {
                     .collect(),
             ));
         }
+        let mapping = || {
+            discriminator
+                .and_then(|one| one.get("mapping"))
+                .into_iter()
+                .flat_map(Value::keyed_entries)
+                .map(|(tag, _)| tag)
+        };
         let choice = |(kind, variants): (_, Vec<Variant<'s>>)| Choice {
+            unmatched: if variants.iter().any(|variant| variant.tags.is_empty()) {
+                mapping()
+                    .filter(|&tag| variants.iter().all(|variant| !variant.tags.contains(&source.key(tag))))
+                    .collect()
+            } else {
+                Vec::new()
+            },
             kind,
             discriminator: property.map(Value::id),
             variants: records.add(&variants),

@@ -69,6 +69,30 @@ fn all_of_keeps_the_tighter_of_two_bounds_and_the_shared_values() {
 }
 
 #[test]
+fn the_curl_command_keeps_to_the_schema_and_sends_each_credential_once() {
+    let spec = "servers: [{url: 'http://a.example'}, {url: 'https://a.example'}]
+security: [{key: [], a: [], b: []}]
+components: {securitySchemes: {key: {type: apiKey, in: query, name: key}, a: {type: oauth2}, b: {type: oauth2}}}
+paths:
+  /a:
+    parameters: [{name: X-Id, in: header, required: true}]
+    post:
+      parameters: [{name: key, in: query, required: true}, {name: x-id, in: header}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              required: [a, b, c, d]
+              properties:
+                a: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.1}
+                b: {type: integer, multipleOf: 5}
+                c: {type: array, minItems: 2, items: {type: string, maxLength: 2}}
+                d: {allOf: [{type: [integer, 'null']}, {type: integer, maximum: -3}]}";
+    let command = r#"curl -X POST "https://a.example/a?key=$API_KEY" -H "Authorization: Bearer $TOKEN" --json '{"a":0.05,"b":5,"c":["st","st"],"d":-3}'"#;
+    assert_has(&serve(spec).api("POST /a"), &[command, "d: integer, ≤-3\n", "!X-Id"]);
+}
+
+#[test]
 fn a_huge_request_keeps_its_names_on_page_one_and_all_else_within_reach() {
     let long = |name: &str| format!("{} The end of {name}.", "A sentence that says little. ".repeat(30));
     let field = |name: String| {

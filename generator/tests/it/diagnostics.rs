@@ -55,7 +55,12 @@ fn input_past_a_limit_is_refused_by_name() {
         .collect();
     let chain: String =
         (0..2000).map(|link| format!("S{link}: {{$ref: '#/components/schemas/S{}'}},", link + 1)).collect();
+    let fields: String = (0..1500).map(|number| format!("f{number}: {{}},")).collect();
+    let children: String = (0..1500)
+        .map(|number| format!("C{number}: {{allOf: [$ref: '#/components/schemas/B', required: [c{number}]]}},"))
+        .collect();
     let files = [
+        (format!("{HEAD}components: {{schemas: {{{children} B: {{properties: {{{fields}}}}}}}}}"), "inherited fields"),
         (format!("{{\"x\": {}", "[".repeat(100_000)), "256 levels"),
         (format!("{HEAD}x: {}", "[".repeat(100_000)), "256 levels"),
         (format!("{HEAD}x-0: &a0 x\n{laughs}"), "aliases expand"),

@@ -89,6 +89,57 @@ fn internal_parts_are_left_out_but_for_what_a_public_call_needs() {
 }
 
 #[test]
+fn a_mark_counts_wherever_it_stands_and_no_rule_keeps_the_name() {
+    let spec = "
+x-tagGroups: [{name: SECRET_group, x-internal: true, tags: [T]}, {name: All, tags: [T]}]
+paths:
+  /SECRET_grouped: {get: {tags: [T]}}
+  /SECRET_path: {x-internal: true, get: {summary: SECRET, responses: {200: {content: {'*/*': {schema: {$ref: '#/components/schemas/SECRET_used'}}}}}}}
+  /borrower: {get: {$ref: '#/paths/~1SECRET_path/get'}}
+  /a:
+    get:
+      parameters: [{name: SECRET_query, in: query, x-internal: true}]
+      responses:
+        200:
+          links: {again: {operationId: x, parameters: {SECRET_query: 1}}}
+          content:
+            text/csv: {schema: {$ref: '#/components/schemas/A'}, example: 'a,SECRET_b', encoding: {SECRET_b: {}}}
+            application/json: {schema: {$ref: '#/components/schemas/A'}, examples: {one: {$ref: '#/components/examples/First'}}}
+        201: {content: {'*/*': {schema: {type: object}, example: {meta: {id: KEPT_id}, url: 'https://x/?client_id=KEPT_url'}}}}
+components:
+  x-notes: {a: {x-internal: true, text: SECRET}}
+  examples: {First: {$ref: '#/components/examples/Second'}, Second: {value: {id: SECRET_value, SECRET_member: 1, a: KEPT_a}}}
+  schemas:
+    Base: {required: [SECRET_c]}
+    A:
+      allOf: [{$ref: '#/components/schemas/Base'}, {x-internal: true, description: SECRET, properties: {SECRET_member: {}}}]
+      oneOf: [{required: [SECRET_b]}, {required: [a]}]
+      not: {required: [SECRET_b]}
+      then: {required: [SECRET_b]}
+      dependentRequired: {SECRET_b: [a], a: [SECRET_b]}
+      properties:
+        a: {items: {x-internal: true, properties: {SECRET_item: {}}}}
+        id: {x-internal: true}
+        SECRET_c: {x-internal: true}
+        SECRET_b: {allOf: [{$ref: '#/components/schemas/SECRET_annotated'}, {x-internal: true}]}
+    Child: {allOf: [{$ref: '#/components/schemas/A'}, {properties: {SECRET_b: {description: again}}}]}
+    SECRET_list: {items: {$ref: '#/components/schemas/SECRET_used'}}
+    SECRET_used: {}
+    SECRET_annotated: {}
+";
+    assert_has(
+        &Project::with_spec(spec).shipped(&["api.yaml"]).0,
+        &["!SECRET", "KEPT_id", "KEPT_url", "KEPT_a", "Child"],
+    );
+}
+
+#[test]
+fn naming_the_spec_keeps_the_filters_of_its_settings_file() {
+    let project = Project::with_spec(MIXED).with("specbake.toml", "spec = 'api.yaml'\nskip-tag = 'Loose'");
+    assert_has(&project.shipped(&["./api.yaml"]).0, &["!LOOSE"]);
+}
+
+#[test]
 fn the_owner_can_still_see_everything() {
     let project = Project::with_spec(MIXED);
     assert_has(&project.shipped(&["api.yaml", "--include-internal"]).0, &["SECRET_purge", "SECRET_field"]);

@@ -47,6 +47,19 @@ fn an_operations_own_verb_outweighs_its_method() {
 }
 
 #[test]
+fn a_filler_does_not_hide_the_words_that_share_its_stem() {
+    let spec = "paths: {/Calls.json: {post: {}}, /providers: {get: {}}, /system/restart: {post: {}}, /settings: {put: {summary: Server settings}}}";
+    assert_first(
+        &mut serve(spec),
+        &[
+            ("make a call", "POST /Calls.json"),
+            ("list providers", "GET /providers"),
+            ("restart the server", "POST /system/restart"),
+        ],
+    );
+}
+
+#[test]
 fn paths_are_enough_where_there_are_no_summaries() {
     let spec = "paths: {/racks: {get: {}, post: {}}, '/racks/{id}': {get: {}, patch: {}, delete: {}}, '/racks/{id}/powerFeeds': {get: {}}}";
     let pairs = [

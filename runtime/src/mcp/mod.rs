@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult,
-    CompletionInfo, ContentBlock, DiscoverResult, Implementation, InitializeResult, ListResourceTemplatesResult,
-    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
-    ReadResourceResult, Reference, ResourceContents, ServerCapabilities,
+    CompletionInfo, ContentBlock, DiscoverResult, Implementation, InitializeResult, ListPromptsResult,
+    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Reference, ResourceContents,
+    ServerCapabilities,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -143,6 +144,15 @@ impl ServerHandler for Server {
         let mut result = CallToolResult::success(vec![ContentBlock::text(answer.text)]);
         (result.structured_content, result.is_error) = (answer.structured, answer.is_error.then_some(true));
         Ok(result.into())
+    }
+
+    /// There are none, but some clients ask whatever the capabilities say.
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::default().with_ttl_ms(self.ttl_ms()).with_cache_scope(self.cache_scope))
     }
 
     async fn list_resources(

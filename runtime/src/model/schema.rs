@@ -80,6 +80,8 @@ pub enum Facet {
     ContentMediaType,
     ContentEncoding,
     DependentRequired,
+    /// No keys but the listed ones are allowed.
+    Closed,
     Xml,
     Title,
     Example,
@@ -160,6 +162,8 @@ pub struct Choice {
     /// The field that tells the variants apart.
     pub discriminator: Option<ValueId>,
     pub variants: VariantsId,
+    /// The values of the discriminator's mapping that lead to none of the variants.
+    pub unmatched: Vec<KeyId>,
 }
 
 #[derive(Debug, SchemaRead, SchemaWrite)]

@@ -38,6 +38,8 @@ pub(super) struct Word<'a> {
     pub is_object: bool,
     is_plural: bool,
     is_past: bool,
+    /// Whether it is a verb such as `restart`, which names an operation as well as any noun.
+    is_telling: bool,
     is_unspaced: bool,
     is_vague: bool,
     /// How many joints come before it.
@@ -54,7 +56,7 @@ impl Word<'_> {
 
     /// Whether a document that matches only this word is on the query's subject.
     pub fn is_subject(&self) -> bool {
-        !self.is_vague && (!self.is_verb || (self.is_unspaced && self.effects.has(Effects::ACT)))
+        !self.is_vague && (!self.is_verb || self.is_telling)
     }
 
     pub fn best_worth(&self, kind: Kind) -> f32 {
@@ -73,14 +75,16 @@ pub(crate) struct Query<'a> {
     phrase: u8,
     /// Whether an article follows the first word.
     opens_with_verb: bool,
+    is_question: bool,
     /// Whether it quotes an id or the like.
     pub(super) has_values: bool,
 }
 
 impl<'a> Query<'a> {
     pub fn parse(archive: &'a Archive, text: &str) -> Self {
-        let (words, effects, previous, fillers, phrase, opens_with_verb, has_values) = Default::default();
-        let mut query = Self { archive, words, effects, previous, fillers, phrase, opens_with_verb, has_values };
+        let (words, effects, previous, fillers, phrase, opens_with_verb, is_question, has_values) = Default::default();
+        let mut query =
+            Self { archive, words, effects, previous, fillers, phrase, opens_with_verb, is_question, has_values };
         for run in words::runs(&words::plain(text)) {
             let whole = run.to_lowercase();
             if run.bytes().filter(u8::is_ascii_digit).count() > 2 && (run.len() > 3 || query.in_spec(&whole).is_none())
@@ -103,6 +107,9 @@ impl<'a> Query<'a> {
         query.share_out_synonyms();
         query.find_verb();
         query.find_object();
+        if query.is_question && !query.has_verb() {
+            query.effects = Effects::READS;
+        }
         query
     }
 
@@ -134,7 +141,9 @@ impl<'a> Query<'a> {
     }
 
     fn term(&self, word: &str) -> Option<(TermId, Term<'a>)> {
-        self.archive.root().search.term(self.archive, &words::stem(word))
+        let (find, stem) = (|text: &str| self.archive.root().search.term(self.archive, text), words::stem(word));
+        let filler = (stem != word).then(|| find(word)).flatten().filter(|(_, term)| term.class.is_filler());
+        filler.or_else(|| find(&stem))
     }
 
     fn in_spec(&self, word: &str) -> Option<(TermId, Term<'a>)> {
@@ -168,6 +177,7 @@ impl<'a> Query<'a> {
                 self.phrase =
                     self.phrase.saturating_add(u8::from(term.class == Class::Joint && !self.words.is_empty()));
                 self.opens_with_verb |= self.words.len() == 1 && ["a", "an", "the", "my"].contains(&term.text);
+                self.is_question |= self.words.is_empty() && ["who", "what", "which", "much"].contains(&term.text);
                 if term.class == Class::Vague {
                     (word.is_vague, word.weight) = (true, VAGUE);
                 }
@@ -274,7 +284,12 @@ impl<'a> Query<'a> {
         }
         let split = |at| {
             let (first, second) = word.split_at(at);
-            Some(vec![self.in_spec(first)?.0, self.in_spec(second)?.0])
+            let is_prefix = ["sub", "pre", "multi", "auto"].contains(&first);
+            Some(if is_prefix {
+                vec![self.in_spec(second)?.0]
+            } else {
+                vec![self.in_spec(first)?.0, self.in_spec(second)?.0]
+            })
         };
         (3..word.len().saturating_sub(2)).rev().find_map(split).unwrap_or_default()
     }
@@ -311,19 +326,22 @@ impl<'a> Query<'a> {
             // There are few ways to say "read" or "delete", so a verb that is in no list asks for another change.
             let is_foreign = |word: &Word<'_>| word.best_worth(Kind::Operation) == 0.0;
             if let [first, second, ..] = &mut self.words[..]
-                && !first.is_unspaced
+                && !(first.is_unspaced || first.is_plural || self.is_question)
                 && (self.opens_with_verb || (is_foreign(first) && !is_foreign(second) && second.phrase == 0))
             {
                 (self.effects, first.is_verb) = (Effects::CREATE | Effects::UPDATE | Effects::ACT, true);
             }
             return;
         };
+        let has_known_noun =
+            self.words.iter().enumerate().any(|(other, word)| other != at && word.best_worth(Kind::Operation) > 0.0);
         let verb = &mut self.words[at];
         (self.effects, verb.is_verb) = (verb.effects, true);
         // `fetch` tells no more than `get` does, however seldom the spec says it.
         let commonest =
             verb.readings.iter().map(|reading| reading.rarity[0]).filter(|&rarity| rarity > 0).min().unwrap_or(0);
         let is_plain = !verb.effects.has(Effects::ACT);
+        verb.is_telling = !is_plain && has_known_noun;
         if is_plain {
             verb.weight = 0.5;
         }
@@ -353,6 +371,12 @@ impl<'a> Query<'a> {
             word.weight /= 1.0 + 0.11 * f32::from(word.phrase.saturating_sub(first));
         }
         let is_plural = self.words.iter().rfind(|word| word.is_object).is_some_and(|word| word.is_plural);
+        let search = self.term("search").map(|(id, _)| id);
+        let is_plural = is_plural
+            || self
+                .words
+                .iter()
+                .any(|word| word.is_verb && word.readings.iter().any(|reading| Some(reading.term) == search));
         if self.effects == Effects::READS {
             self.effects = if is_plural { Effects::LIST } else { Effects::READ };
             // "Get books" says what "list books" does.

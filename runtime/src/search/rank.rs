@@ -207,9 +207,10 @@ impl<'q> Judge<'q> {
         for token in Token::unpack(heading) {
             let found = self.terms.iter().find(|(term, ..)| *term == token.term);
             if let Some(&(_, at, likeness)) = found {
-                result.covered += (likeness * if self.words[at].is_subject() { 1.0 } else { 0.6 }).sqrt()
-                    * f32::from(token.share)
-                    / 255.0;
+                result.covered +=
+                    (likeness * if self.words[at].is_subject() && !self.words[at].is_verb { 1.0 } else { 0.6 }).sqrt()
+                        * f32::from(token.share)
+                        / 255.0;
                 result.found |= u64::from(likeness > 0.5) << at;
                 result.exact |= u64::from(likeness == 1.0 && token.form == self.words[at].form) << at;
                 result.in_order |= u64::from(previous.is_some_and(|previous| previous + 1 == at)) << at;

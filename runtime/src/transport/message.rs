@@ -66,6 +66,7 @@ fn request(method: &str, bytes: &[u8]) -> serde_json::Result<ClientRequest> {
         "initialize" => from_slice(bytes).map(ClientRequest::InitializeRequest),
         "server/discover" => from_slice(bytes).map(ClientRequest::DiscoverRequest),
         "tools/list" => from_slice(bytes).map(ClientRequest::ListToolsRequest),
+        "prompts/list" => from_slice(bytes).map(ClientRequest::ListPromptsRequest),
         "resources/list" => from_slice(bytes).map(ClientRequest::ListResourcesRequest),
         "resources/templates/list" => from_slice(bytes).map(ClientRequest::ListResourceTemplatesRequest),
         // rmcp answers that there is no such method.

@@ -2,88 +2,12 @@
 
 use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
-use specbake_runtime::pointer;
 
+use super::graph::Graph;
 use super::{Dropped, Selection};
-use crate::diagnostic::{Diagnostic, Position, Report, quoted};
-use crate::grammar::{Kind, Place, is_extension};
+use crate::diagnostic::{Diagnostic, Report, quoted};
+use crate::grammar::{Kind, Place, component_pointer, is_extension};
 use crate::tree::{Node, Value};
-
-/// The components of a document, by pointer.
-pub(super) struct Graph<'n> {
-    root: &'n Node,
-    pub components: HashMap<EcoString, (&'n Node, Place)>,
-    positions: HashSet<Position>,
-}
-
-fn pointer_to(collection: &str, name: &str) -> EcoString {
-    ["#/components/", collection, "/", &pointer::escape(name)].concat().into()
-}
-
-impl<'n> Graph<'n> {
-    pub fn new(root: &'n Node) -> Self {
-        let mut components = HashMap::default();
-        for (collection, all) in root.entries_of("components").iter().filter(|(key, _)| !is_extension(key)) {
-            let place = Place::One(Kind::Components).child(collection).child("");
-            components.extend(all.entries().iter().map(|(name, node)| (pointer_to(collection, name), (node, place))));
-        }
-        Self { root, positions: components.values().map(|(node, _)| node.at).collect(), components }
-    }
-
-    pub fn is_component(&self, node: &Node) -> bool {
-        self.positions.contains(&node.at)
-    }
-
-    /// The component that `node` refers to.
-    pub fn target(&self, node: &Node) -> Option<&'n Node> {
-        Some(self.components.get(node.reference()?.0)?.0)
-    }
-
-    /// `node`, and each component along the chain of references that starts at it.
-    pub fn chain<'m>(&self, node: &'m Node) -> impl Iterator<Item = &'m Node>
-    where
-        'n: 'm,
-    {
-        std::iter::successors(Some(node), |node| self.target(node)).take(64)
-    }
-
-    /// All that lies outside `components`.
-    fn outside(&self) -> Vec<(&'n Node, Place)> {
-        self.root
-            .entries()
-            .iter()
-            .filter(|(key, _)| key != "components")
-            .map(|(key, node)| (node, Place::ROOT.child(key)))
-            .collect()
-    }
-
-    /// The components that `open` leads to, passing only through the nodes that `enters` accepts.
-    pub fn reach(&self, mut open: Vec<(&'n Node, Place)>, enters: impl Fn(&Node, Place) -> bool) -> HashSet<EcoString> {
-        let mut reached = HashSet::default();
-        while let Some((node, place)) = open.pop() {
-            let mut visit = |pointer: &EcoString| {
-                open.extend(self.components.get(pointer).filter(|_| reached.insert(pointer.clone())));
-            };
-            place.walk(node, &mut |node, place| {
-                if !enters(node, place) {
-                    return false;
-                }
-                if let Value::Ref(pointer) = &node.value {
-                    visit(pointer);
-                }
-                let requirements = if place == Place::One(Kind::Operation) { node.items_of("security") } else { &[] };
-                requirements
-                    .iter()
-                    .flat_map(Node::entries)
-                    .for_each(|(name, _)| visit(&pointer_to("securitySchemes", name)));
-                true
-            });
-        }
-        let global = self.root.items_of("security").iter().flat_map(Node::entries);
-        reached.extend(global.map(|(name, _)| pointer_to("securitySchemes", name)));
-        reached
-    }
-}
 
 pub(super) fn drop_unused(
     root: &mut Node,
@@ -120,11 +44,20 @@ pub(super) fn drop_unused(
         .collect();
     // An orphan that extends or holds a dropped part is that part's, not the public's.
     let public = after.reach(after.outside(), needs);
-    pending.retain(|pointer| {
-        parents(after.components[*pointer].0)
-            .iter()
-            .all(|parent| public.contains(parent) || !(had_users.contains(parent) || is_hidden(parent)))
-    });
+    let mut holders = HashMap::<EcoString, Vec<&EcoString>>::default();
+    for &orphan in &pending {
+        let (node, place) = after.components[orphan];
+        Graph::named_by(node, place, &needs).into_iter().for_each(|held| holders.entry(held).or_default().push(orphan));
+    }
+    let mut tainted: Vec<&EcoString> = holders
+        .keys()
+        .filter(|held| !public.contains(*held) && (had_users.contains(*held) || is_hidden(held)))
+        .collect();
+    let mut private = HashSet::default();
+    while let Some(held) = tainted.pop() {
+        tainted.extend(holders.get(held).into_iter().flatten().filter(|&&holder| private.insert(holder)));
+    }
+    pending.retain(|orphan| !private.contains(orphan));
     loop {
         kept.extend(pending.iter().map(|&pointer| pointer.clone()));
         let starts =
@@ -151,7 +84,7 @@ pub(super) fn drop_unused(
             return true;
         }
         all.retain(|name, node| {
-            let is_kept = kept.contains(&pointer_to(collection, name));
+            let is_kept = kept.contains(&component_pointer(collection, name));
             match (is_kept, selection.hides(node)) {
                 (true, true) => {
                     let warning = Diagnostic::warning(

@@ -1,116 +1,113 @@
 //! Takes the properties that are about to be dropped out of examples, defaults and enums.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::parts::Properties;
-use crate::grammar::{Kind, Place};
+use super::properties::{COMBINERS, Properties, SCHEMA};
+use crate::grammar::{Kind, Place, component_pointer};
 use crate::tree::{Node, Value};
 
-const SCHEMA: Place = Place::One(Kind::Schema);
-
 pub(super) fn scrub(root: &mut Node, properties: &Properties<'_>) {
-    let snapshot = root.clone();
-    let (mut private, mut public) = (HashSet::default(), HashSet::default());
-    let mut shared_examples: HashMap<&str, Vec<&Node>> = HashMap::default();
-    Place::ROOT.walk(&snapshot, &mut |node, place| {
-        for (name, property) in if place == SCHEMA { node.entries_of("properties") } else { &[] } {
-            if properties.drops(property) {
-                private.insert(name.as_str())
-            } else {
-                public.insert(name.as_str())
-            };
-        }
-        for ((pointer, _), schema) in
-            node.entries_of("examples").iter().filter_map(|(_, example)| example.reference().zip(node.get("schema")))
-        {
-            shared_examples.entry(pointer).or_default().push(schema);
-        }
-        true
-    });
-    if private.is_empty() {
+    if !properties.drops_any {
         return;
     }
-    let scrubber = Scrubber { properties, only_private: private.difference(&public).copied().collect() };
+    let snapshot = root.clone();
+    let mut shared_examples: HashMap<&str, Vec<&Node>> = HashMap::default();
+    Place::ROOT.walk(&snapshot, &mut |node, _| {
+        let pointers = node
+            .entries_of("examples")
+            .iter()
+            .flat_map(|(_, example)| properties.graph.chain(example))
+            .filter_map(Node::reference);
+        pointers.for_each(|(pointer, _)| shared_examples.entry(pointer).or_default().extend(node.get("schema")));
+        true
+    });
     Place::ROOT.walk_mut(root, &mut |node, place| {
         let schema =
             if place == SCHEMA { Some(node.clone()) } else { node.get("schema").or(node.get("itemSchema")).cloned() };
-        let schemas: Vec<&Node> = schema.iter().collect();
+        let own: Vec<&Node> = schema.iter().collect();
         node.retain(|key, child| match place.child(key) {
             Place::DATA if matches!(key, "enum" | "examples") || key.starts_with("x-examples") => {
-                child.retain(|_, value| scrubber.value(value, &schemas));
+                let scrubber = Scrubber::new(properties, &own);
+                child.retain(|_, value| scrubber.value(value));
                 true
             }
-            Place::DATA => scrubber.value(child, &schemas),
+            Place::DATA => Scrubber::new(properties, &own).value(child),
             Place::Many(Kind::Example) => {
                 for (name, example) in child.entries_mut() {
-                    let pointer = format!("#/components/examples/{}", specbake_runtime::pointer::escape(name));
-                    let users = shared_examples.get(&*pointer).filter(|_| place == Place::One(Kind::Components));
-                    example.retain(|key, value| {
-                        !key.to_ascii_lowercase().ends_with("value") || scrubber.value(value, users.unwrap_or(&schemas))
-                    });
+                    let users = shared_examples
+                        .get(&*component_pointer("examples", name))
+                        .filter(|_| place == Place::One(Kind::Components));
+                    let scrubber = Scrubber::new(properties, users.unwrap_or(&own));
+                    example.retain(|key, value| !key.to_ascii_lowercase().ends_with("value") || scrubber.value(value));
                 }
                 true
             }
-            // Nothing says which schema an extension's data follows, so it goes by name alone.
-            Place::One(Kind::Extension) if child.is_object() || child.is_array() => scrubber.value(child, &[]),
+            Place::One(Kind::Extension) if child.is_object() || child.is_array() => {
+                Scrubber::new(properties, &[]).value(child)
+            }
             _ => true,
         });
     });
 }
 
+/// Cleans values that follow one of some schemas.
 struct Scrubber<'s> {
     properties: &'s Properties<'s>,
-    /// Names that no public property has, which can go wherever they stand.
-    only_private: HashSet<&'s str>,
+    forms: Vec<&'s Node>,
+    dropped: Vec<&'s str>,
+    /// With no schema to go by, names that no public property has are dropped wherever they stand.
+    goes_by_name: bool,
 }
 
-impl Scrubber<'_> {
-    /// Cleans a value that follows one of `schemas`, and says whether any of it may stay.
-    fn value(&self, value: &mut Node, schemas: &[&Node]) -> bool {
-        let mut forms: Vec<&Node> = schemas.iter().flat_map(|schema| self.properties.members(schema)).collect();
-        let mut next = 0;
-        while let Some(&form) = forms.get(next) {
-            let variants = ["oneOf", "anyOf"]
-                .into_iter()
-                .flat_map(|key| form.items_of(key))
-                .flat_map(|variant| self.properties.members(variant));
-            for variant in variants.collect::<Vec<_>>() {
-                if !forms.iter().any(|known| std::ptr::eq(*known, variant)) {
-                    forms.push(variant);
-                }
+impl<'s> Scrubber<'s> {
+    fn new(properties: &'s Properties<'s>, schemas: &[&'s Node]) -> Self {
+        let forms = properties.graph.closure(schemas.iter().copied(), &COMBINERS);
+        Self { properties, dropped: properties.dropped_from(&forms), forms, goes_by_name: schemas.is_empty() }
+    }
+
+    fn inner(&self, schemas: &[&'s Node]) -> Self {
+        Self { goes_by_name: self.goes_by_name, ..Self::new(self.properties, schemas) }
+    }
+
+    fn at(&self, key: &str) -> Vec<&'s Node> {
+        self.forms.iter().filter_map(|form| form.get(key)).collect()
+    }
+
+    fn is_private(&self, name: &str) -> bool {
+        self.dropped.contains(&name) || (self.goes_by_name && self.properties.only_private.contains(name))
+    }
+
+    /// Says whether any of the value may stay.
+    fn value(&self, value: &mut Node) -> bool {
+        match &value.value {
+            // JSON, XML or CSV written as a string cannot be edited safely, so it goes whole.
+            Value::String(text) => {
+                let is_structured = self.forms.iter().any(|form| form.has("properties") || form.has("items"));
+                let mut words = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-'));
+                let is_quoted =
+                    |name: &str| self.properties.only_private.contains(name) && text.contains(&format!("\"{name}\""));
+                !words.any(|word| {
+                    is_quoted(word)
+                        || (is_structured
+                            && (self.dropped.contains(&word) || self.properties.only_private.contains(word)))
+                })
             }
-            next += 1;
-        }
-        if let Value::String(text) = &value.value {
-            // JSON or XML written as a string cannot be edited safely, so it goes whole.
-            let own = forms
-                .iter()
-                .flat_map(|form| form.entries_of("properties"))
-                .filter(|(_, property)| self.properties.drops(property));
-            let mut names = own.map(|(name, _)| name.as_str()).chain(self.only_private.iter().copied());
-            let holds = |name: &str| {
-                [format!("\"{name}\""), format!("<{name}"), format!("{name}=")]
-                    .iter()
-                    .any(|spelled| text.contains(spelled))
-            };
-            return !(text.contains(['"', '<', '=']) && names.any(holds));
-        }
-        let is_list = value.is_array();
-        value.retain(|key, child| {
-            let named: Vec<&Node> = forms.iter().filter_map(|form| form.get("properties")?.get(key)).collect();
-            if !is_list
-                && (self.only_private.contains(key) || named.iter().any(|property| self.properties.drops(property)))
-            {
-                return false;
+            Value::Array(_) => {
+                let items = self.inner(&self.at("items"));
+                value.retain(|_, item| items.value(item));
+                true
             }
-            let others = || {
-                forms
-                    .iter()
-                    .filter_map(|form| form.get(if is_list { "items" } else { "additionalProperties" }))
-                    .collect()
-            };
-            self.value(child, &if named.is_empty() { others() } else { named })
-        });
-        true
+            _ => {
+                let maps = self.at("properties");
+                value.retain(|key, child| {
+                    let named: Vec<&Node> = maps.iter().filter_map(|map| map.get(key)).collect();
+                    !self.is_private(key)
+                        && self
+                            .inner(&if named.is_empty() { self.at("additionalProperties") } else { named })
+                            .value(child)
+                });
+                true
+            }
+        }
     }
 }

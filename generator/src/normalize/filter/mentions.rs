@@ -1,10 +1,10 @@
-//! Removes what still names a dropped part: tags, links, mappings, encodings and extensions.
+//! Removes what still names a dropped part: tags, links, mappings and extensions.
 
 use foldhash::HashSet;
 use specbake_runtime::pointer::{self, percent_decode};
 
 use super::Selection;
-use super::components::Graph;
+use super::graph::Graph;
 use super::operations::tags_in_use;
 use crate::grammar::{Kind, Place};
 use crate::tree::{Node, Value};
@@ -47,15 +47,6 @@ pub(super) fn drop_stale(root: &mut Node, before: &Node, selection: &Selection) 
     };
     let old_graph = Graph::new(before);
     Place::ROOT.walk_mut(root, &mut |node, place| {
-        if place == Place::One(Kind::MediaType) && node.has("encoding") {
-            let forms: Vec<Node> =
-                node.get("schema").into_iter().flat_map(|schema| graph.chain(schema)).cloned().collect();
-            let is_plain = forms.iter().all(|form| ["allOf", "oneOf", "anyOf"].iter().all(|key| !form.has(key)))
-                && forms.iter().any(|form| form.has("properties"));
-            node.ensure("encoding").retain(|name, _| {
-                !is_plain || forms.iter().any(|form| form.get("properties").is_some_and(|all| all.has(name)))
-            });
-        }
         node.retain(|key, child| match (place.child(key), &child.value) {
             (Place::One(Kind::Link), _) => !is_stale_link(child),
             (Place::One(Kind::Mapping), Value::Ref(target)) => !leads_nowhere(target),

@@ -5,13 +5,15 @@
 
 mod components;
 mod examples;
+mod graph;
 mod mentions;
 mod operations;
 mod parts;
+mod properties;
 
-use globset::GlobSet;
+use globset::{Glob, GlobSet};
 
-use self::components::Graph;
+use self::graph::Graph;
 use crate::diagnostic::{Diagnostic, Report, Stopped};
 use crate::tree::Node;
 
@@ -23,16 +25,30 @@ pub struct Selection {
     pub include_internal: bool,
     pub only_tags: Vec<String>,
     pub skip_tags: Vec<String>,
-    pub only_paths: GlobSet,
-    pub skip_paths: GlobSet,
+    pub only_paths: Globs,
+    pub skip_paths: Globs,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Globs {
+    set: GlobSet,
+    written: Vec<String>,
+}
+
+impl Globs {
+    pub fn new(written: Vec<String>) -> Result<Self, globset::Error> {
+        // In a path, braces mark a parameter and not a choice.
+        let glob = |pattern: &String| Glob::new(&pattern.replace('{', "[{]").replace('}', "[}]"));
+        Ok(Self { set: GlobSet::new(written.iter().map(glob).collect::<Result<Vec<_>, _>>()?)?, written })
+    }
 }
 
 impl Selection {
     pub(super) fn is_partial(&self) -> bool {
         !(self.only_tags.is_empty()
             && self.skip_tags.is_empty()
-            && self.only_paths.is_empty()
-            && self.skip_paths.is_empty())
+            && self.only_paths.set.is_empty()
+            && self.skip_paths.set.is_empty())
     }
 
     fn hides(&self, node: &Node) -> bool {
@@ -52,9 +68,10 @@ pub struct Dropped {
 }
 
 pub(super) fn apply(root: &mut Node, selection: &Selection, report: &mut Report) -> Result<Dropped, Stopped> {
+    operations::check_selection(root, selection).map_err(|problem| report.stop(problem))?;
     let before = root.clone();
     let mut dropped = Dropped::default();
-    let remaining = operations::drop_unwanted(root, selection, &mut dropped, report)?;
+    let remaining = operations::drop_unwanted(root, selection, &mut dropped);
     if remaining == 0 && dropped.unselected > 0 {
         return Err(report.stop(
             Diagnostic::error("filter", "the filters leave no operation")

@@ -5,27 +5,33 @@ use specbake_runtime::model::UNTAGGED;
 use specbake_runtime::view::nearest;
 
 use super::{Dropped, Selection};
-use crate::diagnostic::{Diagnostic, Report, Stopped, quoted};
+use crate::diagnostic::{Diagnostic, quoted};
 use crate::grammar::{Kind, Place, is_extension, is_method, operations};
 use crate::tree::Node;
 
-/// The parent of each tag that has one, by OpenAPI 3.2's `parent` or by `x-tagGroups`.
-fn parents(root: &Node) -> HashMap<&str, &str> {
-    let grouped = root
-        .items_of("x-tagGroups")
-        .iter()
-        .flat_map(|group| group.items_of("tags").iter().filter_map(|tag| tag.text().zip(group.text_of("name"))));
-    grouped
-        .chain(root.items_of("tags").iter().filter_map(|tag| tag.text_of("name").zip(tag.text_of("parent"))))
-        .collect()
+/// The tags and groups that each tag is nested in, by OpenAPI 3.2's `parent` or by `x-tagGroups`.
+type Parents<'n> = HashMap<&'n str, Vec<&'n str>>;
+
+fn parents(root: &Node) -> Parents<'_> {
+    let groups = root.items_of("x-tagGroups").iter();
+    let grouped =
+        groups.flat_map(|group| group.items_of("tags").iter().filter_map(|tag| tag.text().zip(group.text_of("name"))));
+    let nested = root.items_of("tags").iter().filter_map(|tag| tag.text_of("name").zip(tag.text_of("parent")));
+    let mut parents = Parents::default();
+    grouped.chain(nested).for_each(|(tag, parent)| parents.entry(tag).or_default().push(parent));
+    parents
 }
 
 /// An operation's tags and all that they are nested in.
-fn lineage<'n>(operation: &'n Node, parents: &HashMap<&'n str, &'n str>) -> Vec<&'n str> {
-    let own = operation.items_of("tags").iter().filter_map(Node::text);
-    let tags: Vec<_> =
-        own.flat_map(|tag| std::iter::successors(Some(tag), |tag| parents.get(tag).copied()).take(32)).collect();
-    if tags.is_empty() { vec![UNTAGGED] } else { tags }
+fn lineage<'n>(operation: &'n Node, parents: &Parents<'n>) -> HashSet<&'n str> {
+    let own = operation.get("tags").into_iter().flat_map(|tags| tags.items().iter().chain([tags]));
+    let (mut open, mut tags) = (own.filter_map(Node::text).collect::<Vec<_>>(), HashSet::default());
+    while let Some(tag) = open.pop() {
+        open.extend(parents.get(tag).filter(|_| !tags.contains(tag)).into_iter().flatten());
+        tags.insert(tag);
+    }
+    tags.extend(tags.is_empty().then_some(UNTAGGED));
+    tags
 }
 
 /// Every tag that an operation is under.
@@ -35,32 +41,32 @@ pub(super) fn tags_in_use(root: &Node) -> HashSet<&str> {
     items.flat_map(|(_, item)| operations(item)).flat_map(|(_, operation)| lineage(operation, &parents)).collect()
 }
 
-/// Returns how many operations are left.
-pub(super) fn drop_unwanted(
-    root: &mut Node,
-    selection: &Selection,
-    dropped: &mut Dropped,
-    report: &mut Report,
-) -> Result<usize, Stopped> {
-    let before = root.clone();
-    let (parents, in_use) = (parents(&before), tags_in_use(&before));
-    // A misspelled --skip-tag would ship the very thing that it was meant to keep out.
+/// Refuses a tag or glob that matches nothing. A misspelled one would ship the very thing that it was meant to keep out.
+pub(super) fn check_selection(root: &Node, selection: &Selection) -> Result<(), Diagnostic> {
+    let mut tags: Vec<&str> = tags_in_use(root).into_iter().collect();
+    tags.sort_unstable();
     if let Some(unknown) =
-        selection.only_tags.iter().chain(&selection.skip_tags).find(|tag| !in_use.contains(tag.as_str()))
+        selection.only_tags.iter().chain(&selection.skip_tags).find(|tag| !tags.contains(&tag.as_str()))
     {
-        let mut known: Vec<&str> = in_use.iter().copied().collect();
-        known.sort_unstable();
-        let help = format!("the nearest is {}", quoted(&nearest(unknown, known, 1).concat()));
-        return Err(report
-            .stop(Diagnostic::error("filter", format!("no operation has the tag {}", quoted(unknown))).help(help)));
+        let help = format!("the nearest is {}", quoted(&nearest(unknown, tags, 1).concat()));
+        return Err(Diagnostic::error("filter", format!("no operation has the tag {}", quoted(unknown))).help(help));
     }
-    let keys = || ["paths", "webhooks"].into_iter().flat_map(|key| before.entries_of(key)).map(|(key, _)| key.as_str());
+    let paths = || ["paths", "webhooks"].into_iter().flat_map(|key| root.entries_of(key)).map(|(key, _)| key.as_str());
     for globs in [&selection.only_paths, &selection.skip_paths] {
-        if keys().flat_map(|path| globs.matches(path)).collect::<HashSet<_>>().len() < globs.len() {
-            let help = format!("globs match whole paths, such as {}", quoted(keys().next().unwrap_or("/pets")));
-            return Err(report.stop(Diagnostic::error("filter", "a path glob matches no path").help(help)));
+        let matched: HashSet<usize> = paths().flat_map(|path| globs.set.matches(path)).collect();
+        if let Some((_, glob)) = globs.written.iter().enumerate().find(|(at, _)| !matched.contains(at)) {
+            let help =
+                format!("a glob matches whole paths; the nearest is {}", quoted(&nearest(glob, paths(), 1).concat()));
+            return Err(Diagnostic::error("filter", format!("{} matches no path", quoted(glob))).help(help));
         }
     }
+    Ok(())
+}
+
+/// Returns how many operations are left.
+pub(super) fn drop_unwanted(root: &mut Node, selection: &Selection, dropped: &mut Dropped) -> usize {
+    let before = root.clone();
+    let parents = parents(&before);
     let definitions = before.items_of("tags").iter().chain(before.items_of("x-tagGroups"));
     let hidden_tags: HashSet<&str> =
         definitions.filter(|tag| selection.hides(tag)).filter_map(|tag| tag.text_of("name")).collect();
@@ -69,11 +75,11 @@ pub(super) fn drop_unwanted(
     };
     let is_selected = |path: &str, operation: &Node| {
         let tags = lineage(operation, &parents);
-        let has = |chosen: &[String]| chosen.iter().any(|tag| tags.contains(&tag.as_str()));
-        let is_unlimited = selection.only_tags.is_empty() && selection.only_paths.is_empty();
-        (is_unlimited || has(&selection.only_tags) || selection.only_paths.is_match(path))
+        let has = |chosen: &[String]| chosen.iter().any(|tag| tags.contains(tag.as_str()));
+        let is_unlimited = selection.only_tags.is_empty() && selection.only_paths.set.is_empty();
+        (is_unlimited || has(&selection.only_tags) || selection.only_paths.set.is_match(path))
             && !has(&selection.skip_tags)
-            && !selection.skip_paths.is_match(path)
+            && !selection.skip_paths.set.is_match(path)
     };
 
     let mut remaining = 0;
@@ -96,18 +102,22 @@ pub(super) fn drop_unwanted(
         });
     }
     // Callbacks hold operations too.
+    let is_skipped = |operation: &Node| {
+        operation.has("tags")
+            && selection.skip_tags.iter().any(|tag| lineage(operation, &parents).contains(tag.as_str()))
+    };
     Place::ROOT.walk_mut(root, &mut |node, place| {
         if place == Place::One(Kind::Callback) {
             node.retain(|_, item| {
                 let had_operations = operations(item).next().is_some();
-                retain_operations(item, |operation| !is_internal(operation));
+                retain_operations(item, |operation| !is_internal(operation) && !is_skipped(operation));
                 !had_operations || operations(item).next().is_some()
             });
         }
     });
     // Every use of a shared path item has been written in, and filtered there.
     root.get_mut("components").and_then(|components| components.remove("pathItems"));
-    Ok(remaining)
+    remaining
 }
 
 fn retain_operations(item: &mut Node, mut keep: impl FnMut(&Node) -> bool) {

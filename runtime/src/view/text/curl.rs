@@ -8,7 +8,7 @@ use super::access::http_scheme;
 use super::entry::fields;
 use super::sample::{FILE, is_file, sample};
 use crate::archive::Archive;
-use crate::model::{Details, Facet, Location, Mechanism, Media, Operation, Parameter, Serialization, Style};
+use crate::model::{Details, Facet, Location, Mechanism, Media, Operation, Parameter, Serialization, Server, Style};
 use crate::view::tree::Tree;
 
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -29,15 +29,19 @@ struct Command<'a> {
     archive: &'a Archive,
     query: Vec<Piece>,
     options: String,
+    /// What has been sent, since a spec may describe one credential as two schemes, or as a parameter too.
+    sent: Vec<(Location, String)>,
 }
 
 pub(super) fn push_curl(archive: &Archive, out: &mut String, operation: &Operation<'_>, details: &Details) {
-    let mut command = Command { archive, query: Vec::new(), options: String::new() };
+    let mut command = Command { archive, query: Vec::new(), options: String::new(), sent: Vec::new() };
     let template = archive.key(operation.path);
     let mut path = utf8_percent_encode(template.split('#').next().unwrap_or(template), IN_URL).to_string();
     command.credentials(details);
     for parameter in details.parameters.iter().map(|&id| archive.get(id)).filter(|parameter| parameter.required) {
-        command.parameter(&parameter, &mut path);
+        if command.is_new(parameter.location, parameter.name) {
+            command.parameter(&parameter, &mut path);
+        }
     }
     let body = details.body.map(|id| archive.get(id).content).unwrap_or_default();
     let is_json = |media: &&Media| archive.key(media.media_type) == "application/json";
@@ -65,7 +69,7 @@ pub(super) fn push_curl(archive: &Archive, out: &mut String, operation: &Operati
     let mut url = base_url(archive, details);
     url.push(Piece::Text(path));
     url.append(&mut command.query);
-    if url.iter().any(|piece| matches!(piece, Piece::Text(text) if text.contains('['))) {
+    if url.iter().any(|piece| matches!(piece, Piece::Text(text) if text.contains(['[', '{']))) {
         out.push_str("-g ");
     }
     push_word(out, &url);
@@ -76,7 +80,13 @@ pub(super) fn push_curl(archive: &Archive, out: &mut String, operation: &Operati
 fn base_url(archive: &Archive, details: &Details) -> Vec<Piece> {
     let servers = archive.get(details.servers);
     let mut url = String::new();
-    if let Some(server) = servers.first() {
+    let is_secure_twin = |server: &&Server| {
+        archive
+            .text(server.url)
+            .strip_prefix("https")
+            .is_some_and(|rest| archive.text(servers[0].url).strip_prefix("http") == Some(rest))
+    };
+    if let Some(server) = servers.iter().find(is_secure_twin).or(servers.first()) {
         url.push_str(archive.text(server.url));
         for variable in server.variables.iter().filter(|variable| !archive.text(variable.default).is_empty()) {
             url = url.replace(&format!("{{{}}}", archive.key(variable.name)), archive.text(variable.default));
@@ -97,6 +107,13 @@ impl Command<'_> {
     fn option(&mut self, flag: &str, word: &[Piece]) {
         self.options.extend([" ", flag, " "]);
         push_word(&mut self.options, word);
+    }
+
+    fn is_new(&mut self, location: Location, name: &str) -> bool {
+        let key = (location, if location == Location::Header { name.to_ascii_lowercase() } else { name.to_owned() });
+        let is_new = !self.sent.contains(&key);
+        self.sent.push(key);
+        is_new
     }
 
     fn text_option(&mut self, flag: &str, text: String) {
@@ -131,7 +148,9 @@ impl Command<'_> {
         for credential in requirement.into_iter().flatten() {
             let word = match archive.get(credential.scheme).mechanism {
                 Mechanism::ApiKey { location, name } => {
-                    self.send(location, archive.text(name), Piece::Variable(keys.next().unwrap_or_default()));
+                    if self.is_new(location, archive.text(name)) {
+                        self.send(location, archive.text(name), Piece::Variable(keys.next().unwrap_or_default()));
+                    }
                     continue;
                 }
                 Mechanism::Http { scheme, .. } => http_scheme(archive.text(scheme)),
@@ -142,6 +161,9 @@ impl Command<'_> {
                 }
                 Mechanism::Undefined => continue,
             };
+            if !self.is_new(Location::Header, "Authorization") {
+                continue;
+            }
             let login = [Piece::Variable("API_USER"), Piece::Text(":".into()), Piece::Variable("API_PASSWORD")];
             match word {
                 "Basic" => self.option("-u", &login),
@@ -228,7 +250,11 @@ impl Command<'_> {
                 let media_type = if essence.contains('*') { "application/octet-stream" } else { media_type };
                 self.send(Location::Header, "Content-Type", Piece::Text(media_type.to_owned()));
                 match value {
-                    Tree::Text(text) if !is_whole_file => self.text_option("--data-raw", text.into_owned()),
+                    Tree::Text(text)
+                        if !is_whole_file && (essence.starts_with("text/") || !media.examples.is_empty()) =>
+                    {
+                        self.text_option("--data-raw", text.into_owned())
+                    }
                     _ => self.options.extend([" --data-binary ", FILE]),
                 }
             }
@@ -252,7 +278,18 @@ impl Command<'_> {
                 Tree::List(items) => items,
                 one => vec![one],
             };
+            let encoding = media.encodings.iter().find(|encoding| archive.key(encoding.field) == name);
+            let is_token = |text: &&str| {
+                text.contains('/') && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"/+-.".contains(&b))
+            };
+            let content_type = encoding.map(|encoding| archive.text(encoding.content_type)).filter(is_token);
             for value in values.into_iter().map(plain) {
+                if let Some(content_type) = content_type.filter(|_| value != FILE && !files.contains(&name)) {
+                    // In quotes, curl reads no `@`, `<` or `;` as its own.
+                    let quoted = value.replace('\\', r"\\").replace('"', "\\\"");
+                    self.text_option("-F", format!("{}=\"{quoted}\";type={content_type}", part_name(name)));
+                    continue;
+                }
                 let is_file = value == FILE || files.contains(&name);
                 self.text_option(
                     if is_file { "-F" } else { "--form-string" },

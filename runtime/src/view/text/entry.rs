@@ -137,6 +137,18 @@ pub(super) fn members(
                 .push(Entry::default().titled(format!("…{} subtypes, told apart by {discriminator}", variants.len())));
             continue;
         }
+        if !choice.unmatched.is_empty() {
+            let values: Vec<_> = choice
+                .unmatched
+                .iter()
+                .take(if detail == Detail::Whole { usize::MAX } else { 30 })
+                .map(|&tag| archive.key(tag))
+                .collect();
+            entries.push(Entry::default().titled(format!(
+                "{discriminator} selects a variant (mapping unresolved): \"{}\"",
+                values.join("\" | \"")
+            )));
+        }
         for variant in variants {
             number += 1;
             let mut title = format!("{word} {number}");

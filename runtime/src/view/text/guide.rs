@@ -10,8 +10,11 @@ use crate::view::prose::{push_block, push_inline, push_remark};
 
 pub(super) fn answer(archive: &Archive, arguments: &GuideArguments) -> Result<String, Refusal> {
     let (name, part) = (arguments.name.as_str(), arguments.part.as_deref());
-    Pages::new(read(archive, true, name, part)?, More::new("get_guide").with("name", name).with("part", part))
-        .page(arguments.page.number())
+    Pages::new(
+        read(archive, archive.info().guides > 0, name, part)?,
+        More::new("get_guide").with("name", name).with("part", part),
+    )
+    .page(arguments.page.number())
 }
 
 /// A page of the guides or of the spec's own prose, or the section of it that `part` or a `#` names.

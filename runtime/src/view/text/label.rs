@@ -105,7 +105,7 @@ impl<'a, 'o> Label<'a, 'o> {
 
     /// Ends a list that has used up its bytes, saying how much is left.
     fn is_full(&mut self, start: usize, shown: usize, all: usize) -> bool {
-        let is_full = shown > 0 && self.out.len() - start > self.list_bytes();
+        let is_full = shown > 0 && all - shown > 1 && self.out.len() - start > self.list_bytes();
         if is_full {
             self.is_cut = true;
             _ = write!(self.out, " | …{} more", all - shown);
@@ -258,11 +258,17 @@ impl<'a, 'o> Label<'a, 'o> {
                 Facet::ContentEncoding => (", encoded as ", ""),
                 Facet::DependentRequired => (", if present then requires ", ""),
                 Facet::Xml if self.detail == Detail::Whole => (", xml ", ""),
+                Facet::Closed if self.detail == Detail::Whole => {
+                    self.out.push_str(", no other keys");
+                    continue;
+                }
                 Facet::UniqueItems => {
                     self.out.push_str(", unique");
                     continue;
                 }
-                Facet::Format | Facet::Xml | Facet::Title | Facet::Example | Facet::Unresolved => continue,
+                Facet::Format | Facet::Closed | Facet::Xml | Facet::Title | Facet::Example | Facet::Unresolved => {
+                    continue;
+                }
             };
             self.out.push_str(before);
             match self.archive.value(value).text().filter(|_| facet != Facet::Default) {

@@ -49,13 +49,14 @@ impl<'a> Layout<'a> {
             || outline.describe(top.clone(), SHORT / 2, room(&outline) * 2 / 3);
         outline.open(Zone(Request, 1..extent.depth()), Detail::Brief(200), room(&outline));
         outline.describe(top.clone(), SHORT, room(&outline));
-        _ = outline.describe(nested.clone(), SHORT, room(&outline))
-            || outline.describe(Zone(Request, 2..3), SHORT, room(&outline));
-        outline.describe(
-            top,
-            LONG,
-            (SMALL_ANSWER * 3 / 2).saturating_sub(before + after + outline.bytes).min(room(&outline)),
-        );
+        let modest = |outline: &Outline<'_>| {
+            room(outline).min((SMALL_ANSWER * 3 / 2).saturating_sub(before + after + outline.bytes))
+        };
+        _ = outline.describe(nested, SHORT, modest(&outline))
+            || [SHORT, SHORT / 2]
+                .into_iter()
+                .any(|length| outline.describe(Zone(Request, 2..3), length, modest(&outline).max(room(&outline) / 5)));
+        outline.describe(top, LONG, modest(&outline));
 
         let budget = if extent.max_depth.is_some() { DEEP_ROOM } else { SMALL_ANSWER };
         let room = |outline: &Outline<'_>, budget: usize| budget.saturating_sub(before + after + outline.bytes);

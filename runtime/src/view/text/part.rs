@@ -51,7 +51,8 @@ pub(super) fn select<'a>(
                 entries.extend(block.listed);
                 walk.among(entries, block.view, rest, 0);
             }
-            None => walk.choices.push(name.into_owned()),
+            None if walk.stuck_at == path => walk.choices.push(name.into_owned()),
+            None => {}
         }
     }
     if !walk.found.is_empty() {
@@ -97,7 +98,7 @@ impl<'a, 'p> Walk<'a, 'p> {
             } else if let Some(next) = next.or(entry.is_variant.then_some(rest)).filter(|_| depth < DEEPEST) {
                 let entries = self.under(&entry, view, next);
                 self.among(entries, view, next, depth + 1);
-            } else if rest.len() == self.stuck_at.len() {
+            } else if rest.len() == self.stuck_at.len() && !entry.name.is_empty() {
                 self.choices.push(entry.name.into_owned());
             }
         }

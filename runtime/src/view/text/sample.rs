@@ -46,7 +46,13 @@ impl<'a> Sampler<'a> {
         match (value.content(), structure) {
             (Content::Number(text), _) if schema.types == Types::STRING => Tree::text(text),
             (Content::Object, Some((structure, _))) => {
-                let fields = fields(self.archive, structure);
+                let choices = self.archive.row(structure).choices;
+                let variants = choices
+                    .iter()
+                    .flat_map(|choice| self.archive.get(choice.variants))
+                    .filter_map(|variant| self.archive.get(variant.schema).structure);
+                let fields: Vec<_> =
+                    [structure].into_iter().chain(variants.take(32)).flat_map(|id| fields(self.archive, id)).collect();
                 let entry = |(key, child): (_, crate::archive::Value<'a>)| {
                     let schema = fields
                         .iter()
@@ -83,6 +89,15 @@ impl<'a> Sampler<'a> {
             self.open.push(id);
             let value = self.structure(id);
             self.open.pop();
+            if let Some(Tree::List(items)) = &value {
+                let count = self
+                    .archive
+                    .text(schema.facet(Facet::MinItems))
+                    .parse()
+                    .unwrap_or(1)
+                    .clamp(1, if self.open.len() < 2 { 4 } else { 1 });
+                return Tree::List(items.iter().cycle().take(count).cloned().collect());
+            }
             if let Some(value) = value {
                 return value;
             }
@@ -104,6 +119,16 @@ impl<'a> Sampler<'a> {
             if schema.direction != Direction::Response {
                 entries.push((archive.key(field.name), self.value(&schema)));
             }
+        }
+        if entries.is_empty() && structure.choices.is_empty() && self.open.len() < 3 {
+            // An empty body shows nothing, so take a wrapper's only field, or the first that has an example.
+            let writable = fields
+                .iter()
+                .map(|field| (field.name, schema_of(field.schema)))
+                .filter(|(_, schema)| schema.direction != Direction::Response && !schema.deprecated);
+            let mut telling =
+                writable.filter(|(_, schema)| fields.len() == 1 || schema.facet(Facet::Example).is_some());
+            entries.extend(telling.next().map(|(name, schema)| (archive.key(name), self.value(&schema))));
         }
         for choice in &structure.choices {
             let variants = archive.get(choice.variants);
@@ -143,15 +168,34 @@ impl<'a> Sampler<'a> {
                 "uuid" => "00000000-0000-4000-8000-000000000000",
                 "email" => "user@example.com",
                 "uri" | "url" => "https://example.com",
-                _ => "string",
+                _ => {
+                    let length = bound(Facet::MinLength)
+                        .unwrap_or(0.0)
+                        .clamp(6.0, 64.0)
+                        .min(bound(Facet::MaxLength).unwrap_or(64.0));
+                    return Tree::text("string".chars().cycle().take(length as usize).collect::<String>());
+                }
             })
         } else if schema.types.has(Types::INTEGER) || schema.types.has(Types::NUMBER) {
-            let least =
-                bound(Facet::Minimum).or(bound(Facet::ExclusiveMinimum).map(|bound| bound + 1.0)).unwrap_or(1.0);
-            let most =
-                bound(Facet::Maximum).or(bound(Facet::ExclusiveMaximum).map(|bound| bound - 0.5)).unwrap_or(f64::MAX);
-            let value = least.clamp(1.0, 1e15).min(most).max(-1e15);
-            Tree::literal(if schema.types.has(Types::NUMBER) { value } else { value.floor() })
+            let (above, below) = (
+                bound(Facet::ExclusiveMinimum).unwrap_or(f64::MIN),
+                bound(Facet::ExclusiveMaximum).unwrap_or(f64::MAX),
+            );
+            let (least, most) = (bound(Facet::Minimum).unwrap_or(above), bound(Facet::Maximum).unwrap_or(below));
+            let step = bound(Facet::MultipleOf).filter(|step| *step > 0.0).unwrap_or(1.0);
+            let on_step = |near: f64| (near / step).ceil() * step;
+            let tries = [
+                on_step(1.0),
+                on_step(least),
+                on_step(least) + step,
+                -on_step(-most),
+                -on_step(-most) - step,
+                least.midpoint(most),
+            ];
+            let fits =
+                |value: &f64| (least..=most).contains(value) && *value > above && *value < below && value.abs() < 1e18;
+            // Adding zero turns -0 into 0.
+            Tree::literal(tries.into_iter().find(fits).unwrap_or(1.0) + 0.0)
         } else if schema.types.has(Types::BOOLEAN) {
             Tree::literal(true)
         } else if schema.types.has(Types::ARRAY) {

@@ -160,6 +160,7 @@ fn nothing_found(archive: &Archive, arguments: &SearchArguments, filter: &Filter
     let without_filters =
         || Filter::new(archive, &unfiltered).map_or(0, |open| hits::list(archive, &unfiltered, &open).total);
     match if filter.is_open() { 0 } else { without_filters() } {
+        0 if archive.root().search.headings[arguments.kind() as usize].rows() == 0 => "This API has nothing of that `kind`.".to_owned(),
         0 if !other_kinds.is_empty() => format!("No operation matches, but this does:{other_kinds}"),
         0 => "Nothing matches. Try other words for the thing itself, another `kind` (operation, schema, field, guide), or browse by tag.\nMore: list_groups {}".to_owned(),
         count => format!("Nothing matches with that `method` or `tag`; {count} match without."),
