@@ -23,12 +23,13 @@ const ID: Field = Field(1.2, 4.0);
 const TAGS: Field = Field(0.6, 2.0);
 const OPENING: Field = Field(1.0, 12.0);
 const OPENING_AS_TITLE: Field = Field(1.05, 5.0);
-const PROSE: Field = Field(0.2, 40.0);
+const PROSE: Field = Field(0.3, 40.0);
 /// These count once however often they occur.
 const ACTION: f32 = 0.6;
 const TYPE_NAME: f32 = 0.5;
 const INPUT: f32 = 0.35;
 const OUTPUT: f32 = 0.12;
+const REMARK: f32 = 0.04;
 
 const USUAL_TITLE: usize = 10;
 const LONGEST_TITLE: usize = 16;
@@ -347,7 +348,7 @@ impl<'r, 's> Reader<'r, 's> {
         // In a huge API these would double the index, and add more noise than they find.
         const MOST_OPERATIONS: usize = 5000;
         let text = self.source.text(description.filter(|_| self.api.operations.len() <= MOST_OPERATIONS));
-        self.add(terms, &without_links(&text[..text.floor_char_boundary(240)]), OUTPUT);
+        self.add(terms, &without_links(&text[..text.floor_char_boundary(240)]), REMARK);
     }
 
     fn values(&mut self, terms: &mut Vec<(TermId, f32)>, schema: &Schema, weight: f32) {

@@ -343,7 +343,7 @@ impl<'a> Query<'a> {
         let is_plain = !verb.effects.has(Effects::ACT);
         verb.is_telling = !is_plain && has_known_noun;
         if is_plain {
-            verb.weight = 0.5;
+            verb.weight = 0.65;
         }
         for (position, reading) in verb.readings.iter_mut().enumerate().filter(|_| is_plain) {
             let lead = if position == 0 { 0.4 } else { 0.0 };
@@ -368,7 +368,7 @@ impl<'a> Query<'a> {
         let Some(first) = self.words.iter().find(|word| is_noun(word)).map(|word| word.phrase) else { return };
         for word in &mut self.words {
             word.is_object = word.phrase == first && is_noun(word);
-            word.weight /= 1.0 + 0.11 * f32::from(word.phrase.saturating_sub(first));
+            word.weight /= 1.0 + 0.08 * f32::from(word.phrase.saturating_sub(first));
         }
         let is_plural = self.words.iter().rfind(|word| word.is_object).is_some_and(|word| word.is_plural);
         let search = self.term("search").map(|(id, _)| id);

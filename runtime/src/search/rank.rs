@@ -100,7 +100,7 @@ fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(
             let coverage = (tally.words & subject).count_ones() as f32 / subject_words;
             Hit {
                 document,
-                score: fit * (0.75 + 0.25 * coverage) * tally.score / perfect,
+                score: fit * (0.85 + 0.15 * coverage) * tally.score / perfect,
                 coverage,
                 title_coverage: 0.0,
                 fit,
@@ -123,11 +123,11 @@ fn agreement(asked: Effects, does: Effects) -> f32 {
     } else if asked.has(does) {
         1.0
     } else if same_side(Effects::READS) {
-        0.72
+        0.77
     } else if same_side(Effects::WRITES) && !(asked | does).has(Effects::DELETE) {
-        if asked.has(Effects::ACT) { 0.82 } else { 0.72 }
+        if asked.has(Effects::ACT) { 0.79 } else { 0.68 }
     } else {
-        0.52
+        0.5
     };
     if does.has(Effects::DEPRECATED) { fit * 0.8 } else { fit }
 }
@@ -186,11 +186,11 @@ impl<'q> Judge<'q> {
         let opens_alike = Token::unpack(heading.title).next().is_some_and(|token| Some(token.term) == first_word);
         let evidence = [
             (0.275, title.covered),
-            (0.3, path.covered),
-            (0.2, self.share(title.found | path.found)),
-            (0.1, self.share(title.exact | path.exact)),
+            (0.35, path.covered),
+            (0.09, self.share(title.found | path.found)),
+            (0.13, self.share(title.exact | path.exact)),
             (0.15, self.share(title.in_order | path.in_order)),
-            (0.15, f32::from(path.ends_in_object)),
+            (0.17, f32::from(path.ends_in_object)),
             (0.15, f32::from(opens_alike)),
             (self.placeholder_weight, f32::from(heading.placeholders.min(3))),
             (-0.02, f32::from(path.unsaid.min(8))),
