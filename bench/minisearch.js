@@ -2,7 +2,8 @@
 "use strict";
 
 const { readFileSync } = require("node:fs");
-const MiniSearch = require("minisearch");
+// The package's types describe its ES module, whose default export is this.
+const MiniSearch = /** @type {typeof import("minisearch").default} */ (/** @type {unknown} */ (require("minisearch")));
 
 /** @type {{ operations: object[], queries: string[] }} */
 const { operations, queries } = JSON.parse(readFileSync(process.argv[2], "utf8"));

@@ -11,7 +11,7 @@ from spec_facts import METHODS
 
 Follow = Callable[[str], Any]
 DEPTH = 9
-NO_MEANING = {
+NO_MEANING: dict[str, list[Any]] = {
     "required": [False, []],
     "description": [""],
     "nullable": [False],

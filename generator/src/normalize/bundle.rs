@@ -294,9 +294,7 @@ impl Bundler<'_> {
             Some(known) => Fate::Link(known.clone()),
             None if is_local && !target.pointer.is_empty() => Fate::Link(["#", &target.pointer].concat().into()),
             // A second kind of use of one target, or a Swagger parameter whose meaning depends on where it stands.
-            None if self.homes.contains_key(&target.key()) && kind != Kind::Schema
-                || self.is_swagger && kind != Kind::Schema =>
-            {
+            None if kind != Kind::Schema && (self.is_swagger || self.homes.contains_key(&target.key())) => {
                 Fate::Inline(target)
             }
             None => Fate::Link(self.adopt(target, kind)),

@@ -82,7 +82,7 @@ fn info(root: &mut Node, report: &mut Report) {
 }
 
 fn path_items(items: &Node, are_paths: bool, version: Version, report: &mut Report) -> Option<Node> {
-    let is_unusable = |(key, item): &Entry| !item.is_object() && !(are_paths && is_extension(key));
+    let is_unusable = |(key, item): &Entry| !(item.is_object() || (are_paths && is_extension(key)));
     let mut mended =
         items.with_changes(|key, item| path_item(item, version, report).filter(|_| !(are_paths && is_extension(key))));
     if items.entries().iter().any(|entry| is_unusable(entry) || (are_paths && lacks_slash(&entry.0))) {

@@ -28,7 +28,7 @@ fn slips_with_one_meaning_are_repaired_and_reported() {
     let spec = "openapi: 3.0\ninfo: {title: T}\npaths:\n  pets: {GET: {summary: Old, summary: New}, put: 7}\n  /pets: {post: {responses: {}}}\n  /broken: []\n";
     let project = Project::new().with("api.yaml", spec);
     let mut client = project.serve(&["api.yaml"]);
-    assert_eq!(client.search(""), "GET /pets — New\nPOST /pets");
+    assert_eq!(client.search(""), "GET /pets — New\nPOST /pets — no summary");
     assert_eq!(client.read_json("openapi://openapi"), "3.0.0");
     let codes =
         ["path_repaired", "method_repaired", "duplicate_key", "operation_skipped", "path_skipped", "responses_added"];

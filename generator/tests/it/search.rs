@@ -21,6 +21,7 @@ fn an_exact_name_comes_first() {
         ("/loans", "POST /loans"),
         ("https://uploads.library.example/v1/books/42/cover", "PUT /books/{bookId}/cover"),
         ("card_number", "POST /loans"),
+        ("card_number field", "POST /loans"),
     ];
     assert_first(&mut serve_example("library.yaml"), &pairs);
 }
@@ -56,6 +57,15 @@ fn a_filler_does_not_hide_the_words_that_share_its_stem() {
             ("list providers", "GET /providers"),
             ("restart the server", "POST /system/restart"),
         ],
+    );
+}
+
+#[test]
+fn adding_one_thing_to_another_does_not_make_that_other() {
+    let spec = "paths: {/queues: {post: {summary: Create a queue}}, '/queues/{id}/members': {post: {summary: Add members to a queue}}}";
+    assert_first(
+        &mut serve(spec),
+        &[("add agent to queue", "POST /queues/{id}/members"), ("add a queue", "POST /queues")],
     );
 }
 

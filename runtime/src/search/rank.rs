@@ -96,7 +96,7 @@ fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(
         tallies.iter().zip(0..).filter(|(tally, document)| tally.words & subject != 0 && admits(*document));
     on_subject
         .map(|(tally, document)| {
-            let fit = effects.get(document as usize).map_or(1.0, |&does| agreement(query.effects, Effects(does)));
+            let fit = effects.get(document as usize).map_or(1.0, |&does| agreement(query, Effects(does)));
             let coverage = (tally.words & subject).count_ones() as f32 / subject_words;
             Hit {
                 document,
@@ -110,7 +110,8 @@ fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(
 }
 
 /// How well what an operation does fits what the query's verb asks for.
-fn agreement(asked: Effects, does: Effects) -> f32 {
+fn agreement(query: &Query<'_>, does: Effects) -> f32 {
+    let asked = query.effects;
     let same_side = |side| asked.has(side) && does.has(side);
     let fit = if asked == Effects::default() {
         if does.has(Effects::READS) {
@@ -122,6 +123,8 @@ fn agreement(asked: Effects, does: Effects) -> f32 {
         }
     } else if asked.has(does) {
         1.0
+    } else if query.has_owner && does.has(Effects::UPDATE | Effects::ACT) && !does.has(Effects::DELETE) {
+        0.9
     } else if same_side(Effects::READS) {
         0.77
     } else if same_side(Effects::WRITES) && !(asked | does).has(Effects::DELETE) {
@@ -140,6 +143,7 @@ struct Judge<'q> {
     /// Each word's share of the query's worth.
     shares: Vec<f32>,
     placeholder_weight: f32,
+    has_owner: bool,
 }
 
 /// How one heading matches.
@@ -155,6 +159,8 @@ struct Match {
     unsaid: u8,
     /// Whether its last word, but for the verb, is part of the query's object.
     ends_in_object: bool,
+    /// Whether it is instead a word of a later phrase.
+    ends_in_owner: bool,
 }
 
 impl<'q> Judge<'q> {
@@ -165,8 +171,8 @@ impl<'q> Judge<'q> {
         };
         let mut terms: Vec<_> = words.iter().enumerate().flat_map(readings).collect();
         terms.sort_by(|a, b| b.2.total_cmp(&a.2));
-        // A query that quotes an id has something to put in a placeholder; a bare noun asks for the thing in general.
-        let placeholder_weight = match (query.has_values, query.has_verb()) {
+        // A query that quotes an id or names an owner has something to put in a placeholder; a bare noun asks for the thing in general.
+        let placeholder_weight = match (query.has_values || query.has_owner, query.has_verb()) {
             (true, _) => 0.02,
             (false, true) => -0.02,
             (false, false) => -0.05,
@@ -176,6 +182,7 @@ impl<'q> Judge<'q> {
             words,
             terms,
             placeholder_weight,
+            has_owner: query.has_owner,
             shares: words.iter().map(|word| word.best_worth(kind) / total).collect(),
         }
     }
@@ -192,6 +199,7 @@ impl<'q> Judge<'q> {
             (0.15, self.share(title.in_order | path.in_order)),
             (0.17, f32::from(path.ends_in_object)),
             (0.15, f32::from(opens_alike)),
+            (-0.25, f32::from(self.has_owner && heading.placeholders == 0 && path.ends_in_owner)),
             (self.placeholder_weight, f32::from(heading.placeholders.min(3))),
             (-0.02, f32::from(path.unsaid.min(8))),
         ];
@@ -219,6 +227,8 @@ impl<'q> Judge<'q> {
             result.ends_in_object = found.is_some_and(|&(_, at, _)| {
                 self.words[at].is_object || (self.words[at].is_verb && result.ends_in_object)
             });
+            result.ends_in_owner =
+                found.is_some_and(|&(_, at, _)| !self.words[at].is_object && !self.words[at].is_verb);
             previous = found.map(|&(_, at, _)| at);
         }
         result

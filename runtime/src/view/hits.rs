@@ -85,13 +85,18 @@ pub(super) fn named_outright(archive: &Archive, kind: Kind, text: &str) -> Vec<u
     }
 }
 
-/// A query that is the identifier of a field asks for the operations that take it. Returns how many are new.
+/// A query that is little but the identifier of a field asks for the operations that take it. Returns how many are new.
 fn lead_with_field(archive: &Archive, text: &str, hits: &mut Vec<Hit>, admits: &dyn Fn(u32) -> bool) -> usize {
     const MOST: usize = 5;
     const LOOKED_AT: usize = 24;
-    let is_identifier = text.contains(['_', '-'])
-        || text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    let Some(&row) = named_outright(archive, Kind::Field, text).first().filter(|_| is_identifier) else { return 0 };
+    const MOST_WORDS: usize = 3;
+    let is_camel = |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
+    let is_identifier = |word: &&str| {
+        word.contains('_') || word.as_bytes().windows(2).any(is_camel) || (*word == text && word.contains('-'))
+    };
+    let identifiers =
+        text.split_whitespace().filter(|_| text.split_whitespace().count() <= MOST_WORDS).filter(is_identifier);
+    let Some(row) = identifiers.flat_map(|word| named_outright(archive, Kind::Field, word)).next() else { return 0 };
     let field = archive.row(FieldNameId::new(row as usize));
     let mut uses: Vec<_> = uses::of_field(archive, &field)
         .filter(|found| admits(found.operation.index() as u32))

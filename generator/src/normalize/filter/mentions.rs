@@ -51,7 +51,7 @@ pub(super) fn drop_stale(root: &mut Node, before: &Node, selection: &Selection) 
             (Place::One(Kind::Link), _) => !is_stale_link(child),
             (Place::One(Kind::Mapping), Value::Ref(target)) => !leads_nowhere(target),
             (Place::One(Kind::Extension), Value::String(text)) => {
-                !names_dropped(text) && !(old_graph.components.contains_key(text) && leads_nowhere(text))
+                !(names_dropped(text) || (old_graph.components.contains_key(text) && leads_nowhere(text)))
             }
             (Place::One(Kind::Extension), _) => !child.reference().is_some_and(|(target, _)| leads_nowhere(target)),
             _ => true,

@@ -1,14 +1,14 @@
 //! Writes a curl command for an operation. Spec text enters it only through [`push_word`], as one quoted word.
 
-use std::fmt::Write;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::access::http_scheme;
 use super::entry::fields;
 use super::sample::{FILE, is_file, sample};
+use super::serialize::{LONGEST_BODY, joined, pairs, plain};
+use super::shell::{Piece, push_word};
 use crate::archive::Archive;
-use crate::model::{Details, Facet, Location, Mechanism, Media, Operation, Parameter, Serialization, Server, Style};
+use crate::model::{Details, Facet, Location, Mechanism, Media, Operation, Parameter, Server};
 use crate::view::tree::Tree;
 
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -17,13 +17,6 @@ const IN_QUERY: &AsciiSet =
     &UNRESERVED.remove(b',').remove(b':').remove(b'/').remove(b'@').remove(b'$').remove(b'[').remove(b']');
 /// What cannot stand bare anywhere in a URL.
 const IN_URL: &AsciiSet = &percent_encoding::CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
-const LONGEST_BODY: usize = 1500;
-
-/// Spec text, or the name of a shell variable of ours.
-enum Piece {
-    Text(String),
-    Variable(&'static str),
-}
 
 struct Command<'a> {
     archive: &'a Archive,
@@ -297,93 +290,5 @@ impl Command<'_> {
                 );
             }
         }
-    }
-}
-
-/// A scalar without quotes; anything else as JSON.
-fn plain(value: Tree<'_>) -> String {
-    match value.opened() {
-        Tree::Text(text) | Tree::Literal(text) => text.into_owned(),
-        other => other.compact(LONGEST_BODY).unwrap_or_default(),
-    }
-}
-
-fn joined(value: Tree<'_>, separator: &str) -> String {
-    match value.opened() {
-        Tree::List(items) => items.into_iter().map(plain).collect::<Vec<_>>().join(separator),
-        Tree::Map(entries) => entries
-            .into_iter()
-            .flat_map(|(key, value)| [key.to_owned(), plain(value)])
-            .collect::<Vec<_>>()
-            .join(separator),
-        scalar => plain(scalar),
-    }
-}
-
-/// The `name=value` pairs that a query or a form carries for one value.
-fn pairs(name: &str, value: Tree<'_>, serialization: Option<Serialization>) -> Vec<(String, String)> {
-    let Serialization { style, explode } = serialization.unwrap_or(Serialization { style: Style::Form, explode: true });
-    let nested = |key: &dyn std::fmt::Display, value| pairs(&format!("{name}[{key}]"), value, serialization);
-    match value.opened() {
-        Tree::Map(entries) if style == Style::DeepObject => {
-            entries.into_iter().flat_map(|(key, value)| nested(&key, value)).collect()
-        }
-        Tree::List(items) if style == Style::DeepObject => {
-            items.into_iter().enumerate().flat_map(|(at, item)| nested(&at, item)).collect()
-        }
-        Tree::Map(entries) if explode => {
-            entries.into_iter().map(|(key, value)| (key.to_owned(), plain(value))).collect()
-        }
-        Tree::List(items) if explode => items.into_iter().map(|item| (name.to_owned(), plain(item))).collect(),
-        value => {
-            let separator = match style {
-                Style::Spaces => " ",
-                Style::Pipes => "|",
-                Style::Tabs => "\t",
-                _ => ",",
-            };
-            vec![(name.to_owned(), joined(value, separator))]
-        }
-    }
-}
-
-/// Writes pieces as one shell word in which only our variables expand.
-fn push_word(out: &mut String, pieces: &[Piece]) {
-    let is_inert = |text: &str| !text.contains(|c: char| c.is_control() || matches!(c, '"' | '$' | '`' | '\\' | '!'));
-    let has_variable = pieces.iter().any(|piece| matches!(piece, Piece::Variable(_)));
-    let mut text = String::new();
-    let is_simple = has_variable && pieces.iter().all(|piece| !matches!(piece, Piece::Text(text) if !is_inert(text)));
-    for piece in pieces {
-        match piece {
-            Piece::Text(more) => text.push_str(more),
-            // What follows a variable is always punctuation, so the name needs no braces.
-            Piece::Variable(name) if is_simple => text.extend(["$", name]),
-            Piece::Variable(name) => {
-                push_literal(out, &std::mem::take(&mut text));
-                out.extend(["\"$", name, "\""]);
-            }
-        }
-    }
-    if is_simple {
-        out.extend(["\"", &text, "\""]);
-    } else {
-        push_literal(out, &text);
-    }
-}
-
-fn push_literal(out: &mut String, text: &str) {
-    if text.contains(|c: char| c.is_ascii_control()) {
-        out.push_str("$'");
-        for c in text.chars() {
-            match c {
-                '\n' => out.push_str("\\n"),
-                '\'' | '\\' => out.extend(['\\', c]),
-                c if c.is_ascii_control() => _ = write!(out, "\\{:03o}", u32::from(c)),
-                c => out.push(c),
-            }
-        }
-        out.push('\'');
-    } else if !text.is_empty() {
-        out.extend(["'", &text.replace('\'', r"'\''"), "'"]);
     }
 }

@@ -17,6 +17,8 @@ mod part;
 mod sample;
 mod schema;
 mod search;
+mod serialize;
+mod shell;
 
 use super::Refusal;
 use crate::archive::Archive;

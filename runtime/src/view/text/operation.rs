@@ -15,6 +15,9 @@ use crate::view::{Refusal, find};
 
 const DESCRIPTION_BYTES: usize = 600;
 
+/// A status code and its response.
+type Status = (KeyId, PayloadId);
+
 struct View<'a> {
     archive: &'a Archive,
     operation: Operation<'a>,
@@ -187,7 +190,7 @@ impl<'a> View<'a> {
     }
 
     /// The responses to show in full, and the others.
-    fn responses(&self) -> (Vec<(KeyId, PayloadId)>, Vec<(KeyId, PayloadId)>) {
+    fn responses(&self) -> (Vec<Status>, Vec<Status>) {
         let starts = |status: KeyId, digits: &[char]| self.archive.key(status).starts_with(digits);
         let has_success = self.details.responses.iter().any(|&(status, _)| starts(status, &['2']));
         self.details.responses.iter().partition(|&&(status, _)| {
@@ -196,7 +199,7 @@ impl<'a> View<'a> {
     }
 
     /// The lines for errors, callbacks and SDK samples.
-    fn closing(&self, errors: &[(KeyId, PayloadId)]) -> String {
+    fn closing(&self, errors: &[Status]) -> String {
         let archive = self.archive;
         let mut out = String::new();
         let forms: Vec<String> = errors.iter().map(|&(_, id)| error_form(archive, id)).collect();

@@ -63,7 +63,7 @@ pub(super) fn push_operation_line(archive: &Archive, out: &mut String, id: Opera
         out.push_str(" (deprecated)");
     }
     push_id(archive, out, &operation);
-    out.push_str(if out.len() == start { " \n" } else { "\n" });
+    out.push_str(if out.len() == start { " — no summary\n" } else { "\n" });
 }
 
 /// Writes the id, unless the line's start is all the id that there is.

@@ -1,13 +1,13 @@
 //! Decides which words stand for an operation, a schema, a field or a section, and how much each weighs.
 
+mod contents;
+mod effects;
+
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use specbake_runtime::archive::{RowId, Source, ValueId};
-use specbake_runtime::model::{
-    Details, Direction, Location, NamedSchema, Operation, ParameterId, PayloadId, Role, Schema, SchemaId, Section,
-    StructureId, Types,
-};
+use specbake_runtime::archive::{Source, ValueId};
+use specbake_runtime::model::{Direction, NamedSchema, Operation, ParameterId, PayloadId, Role, Section};
 use specbake_runtime::search::{Effects, TermId, words};
 
 use super::vocabulary::{Vocabulary, Word};
@@ -33,7 +33,6 @@ const REMARK: f32 = 0.04;
 
 const USUAL_TITLE: usize = 10;
 const LONGEST_TITLE: usize = 16;
-const MOST_FIELDS: usize = 48;
 
 /// What names a document.
 #[derive(Default)]
@@ -192,174 +191,6 @@ impl<'r, 's> Reader<'r, 's> {
         fixed.retain(|(word, _)| !word.is_joined && !self.vocabulary[word.term].class.is_filler());
         fixed.drain(..fixed.len().saturating_sub(LONGEST_TITLE));
         fixed
-    }
-
-    /// What the method implies, and what the operation's own verb says: "get a token" may well be a POST.
-    fn effects(&self, operation: &Operation<'_>, details: &Details, [summary, opening, id]: [&[Word]; 3]) -> Effects {
-        let verb =
-            |word: &Word| Some(self.vocabulary[word.term].effects).filter(|effects| *effects != Effects::default());
-        let is_unspaced = summary.first().is_some_and(|word| !self.vocabulary[word.term].text.is_ascii());
-        let said = summary
-            .iter()
-            .take(if is_unspaced { usize::MAX } else { 1 })
-            .chain(opening.first())
-            .find_map(verb)
-            .or_else(|| id.iter().find_map(verb));
-        let names_one = self
-            .source
-            .key(operation.path)
-            .trim_end_matches('/')
-            .rsplit('/')
-            .next()
-            .is_some_and(|last| last.starts_with('{'));
-        // A verb such as `set` may create or change; on a thing that is named, it changes.
-        let on_existing =
-            |said: Effects| if said.has(Effects::UPDATE) { Effects(said.0 & !Effects::CREATE.0) } else { said };
-        let effects = match (operation.method, said) {
-            _ if operation.role != Role::Call => Effects::NOTIFY,
-            ("GET" | "HEAD", Some(said)) if !said.has(Effects::READS) && said != Effects::CREATE => {
-                said | Effects::READ
-            }
-            ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) if said == Some(Effects::LIST) || self.returns_list(details) => {
-                Effects::LIST
-            }
-            ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) if names_one => Effects::READ,
-            ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) => Effects::READS,
-            ("DELETE", said) => {
-                Effects::DELETE | said.filter(|said| said.has(Effects::ACT)).map_or(Effects::DELETE, |_| Effects::ACT)
-            }
-            ("PATCH", None) => Effects::UPDATE,
-            ("PUT", None) => Effects::UPDATE | Effects::ACT,
-            ("PUT" | "PATCH", Some(said)) => Effects::UPDATE | on_existing(said),
-            (_, Some(said)) if names_one => on_existing(said),
-            (_, Some(said)) => said,
-            (_, None) if names_one => Effects::UPDATE | Effects::ACT,
-            (_, None) => Effects::CREATE | Effects::ACT,
-        };
-        if operation.deprecated { effects | Effects::DEPRECATED } else { effects }
-    }
-
-    fn success(&self, details: &Details) -> Option<PayloadId> {
-        details
-            .responses
-            .iter()
-            .find(|&&(status, _)| self.source.key(status).starts_with('2'))
-            .map(|&(_, payload)| payload)
-    }
-
-    fn returns_list(&self, details: &Details) -> bool {
-        let records = &self.api.records;
-        let schema = self.success(details).and_then(|payload| records.get(payload).content.first()?.schema);
-        schema.is_some_and(|schema| records.get(schema).types == Types::ARRAY)
-    }
-
-    fn inputs_and_outputs(&mut self, details: &Details) {
-        let mut bags: Vec<Bag> = details.parameters.iter().map(|&id| self.parameter(id)).collect();
-        bags.extend(details.body.map(|body| self.payload(body, Direction::Request)));
-        bags.extend(self.success(details).map(|response| self.payload(response, Direction::Response)));
-        self.details.clear();
-        for &(term, weight) in bags.iter().flat_map(|bag| bag.iter()) {
-            let known = self.details.entry(term).or_default();
-            if weight > *known {
-                self.vocabulary.weigh(term, weight - std::mem::replace(known, weight));
-            }
-        }
-    }
-
-    fn parameter(&mut self, id: ParameterId) -> Bag {
-        if let Some(bag) = self.parameters.get(&id) {
-            return bag.clone();
-        }
-        let api = self.api;
-        let parameter = api.records.get(id);
-        let mut terms = Vec::new();
-        if parameter.location != Location::Path {
-            self.add(&mut terms, parameter.name, INPUT);
-            self.remark(&mut terms, parameter.description);
-        }
-        if let Some(schema) = parameter.schema {
-            self.values(&mut terms, &api.records.get(schema), if parameter.required { ACTION } else { OUTPUT });
-        }
-        self.parameters.entry(id).or_insert(bag(terms)).clone()
-    }
-
-    fn payload(&mut self, id: PayloadId, direction: Direction) -> Bag {
-        if let Some(bag) = self.payloads.get(&(id, direction)) {
-            return bag.clone();
-        }
-        let mut terms = Vec::new();
-        if let Some(schema) = self.api.records.get(id).content.first().and_then(|media| media.schema) {
-            self.contents(&mut terms, schema, direction, 0, &mut { 2 * MOST_FIELDS });
-        }
-        self.payloads.entry((id, direction)).or_insert(bag(terms)).clone()
-    }
-
-    /// The names in a schema. In a request, an enum value, a variant's tag or a flag may name the very action that is sought.
-    fn contents(
-        &mut self,
-        terms: &mut Vec<(TermId, f32)>,
-        schema: SchemaId,
-        direction: Direction,
-        depth: u8,
-        fuel: &mut usize,
-    ) {
-        let (api, is_request) = (self.api, direction == Direction::Request);
-        let Some(id) = api.records.get(schema).structure.filter(|_| depth < 4 && *fuel > 0) else { return };
-        *fuel -= 1;
-        let structure = &api.structures[StructureId::index(id)];
-        if let Some(name) = structure.name {
-            self.add(terms, self.source.key(name), TYPE_NAME / f32::from(1 + depth));
-        }
-        let fields = structure.fields.map(|fields| api.records.get(fields)).unwrap_or_default();
-        let is_envelope = fields.len() <= 4;
-        for field in fields.iter().take(MOST_FIELDS.min(*fuel)) {
-            let own = field.schema.map(|id| api.records.get(id)).unwrap_or_default();
-            if own.direction.meet(direction).is_none() {
-                continue;
-            }
-            *fuel = fuel.saturating_sub(1);
-            let weight = match (is_request, own.types) {
-                (true, Types::BOOLEAN) => ACTION,
-                (true, _) => INPUT,
-                (false, _) => OUTPUT,
-            };
-            self.add(terms, self.source.key(field.name), weight);
-            if is_request {
-                self.values(terms, &own, ACTION);
-                self.remark(terms, own.description);
-            }
-            if let Some(inner) = field.schema.filter(|_| is_envelope) {
-                self.contents(terms, inner, direction, depth + 1, fuel);
-            }
-        }
-        let choices =
-            structure.choices.iter().filter(|choice| choice.kind != specbake_runtime::model::ChoiceKind::Subtypes);
-        for variant in choices.flat_map(|choice| api.records.get(choice.variants)).take(MOST_FIELDS) {
-            variant.tags.iter().filter(|_| is_request).for_each(|tag| self.add(terms, tag, 2.0 * ACTION));
-            self.contents(terms, variant.schema, direction, depth + 1, fuel);
-        }
-        if let Some(items) = structure.items {
-            self.contents(terms, items, direction, depth + 1, fuel);
-        }
-    }
-
-    /// The start of what the spec says of an input or a tag, which may be the only place that has the user's word for it.
-    fn remark(&mut self, terms: &mut Vec<(TermId, f32)>, description: Option<ValueId>) {
-        // In a huge API these would double the index, and add more noise than they find.
-        const MOST_OPERATIONS: usize = 5000;
-        let text = self.source.text(description.filter(|_| self.api.operations.len() <= MOST_OPERATIONS));
-        self.add(terms, &without_links(&text[..text.floor_char_boundary(240)]), REMARK);
-    }
-
-    fn values(&mut self, terms: &mut Vec<(TermId, f32)>, schema: &Schema, weight: f32) {
-        // A long enum is a list of codes, not of things to do.
-        for &value in schema.values.iter().filter(|_| schema.values.len() <= 24) {
-            terms.extend(self.shared_words(value).iter().map(|word| (word.term, weight)));
-        }
-    }
-
-    fn add(&mut self, terms: &mut Vec<(TermId, f32)>, text: &str, weight: f32) {
-        terms.extend(self.words(text).iter().map(|word| (word.term, weight)));
     }
 
     /// Weighs a name, and returns it as a title.

@@ -1,6 +1,9 @@
 //! Reads a query as words, each with the terms of the index that can stand for it.
 
-use super::index::{Class, Effects, Kind, RARITY_UNIT, Term, TermId};
+mod guess;
+mod sentence;
+
+use super::index::{Class, Effects, Kind, RARITY_UNIT, Term, TermId, postings};
 use super::words;
 use crate::archive::Archive;
 
@@ -24,6 +27,13 @@ pub(super) struct Reading<'a> {
 impl<'a> Reading<'a> {
     fn of(id: TermId, term: &Term<'a>, likeness: f32) -> Self {
         Self { term: id, likeness, is_shared: false, rarity: term.rarity, postings: term.postings }
+    }
+
+    /// Whether operations have it at most deep in their prose.
+    fn is_in_passing(&self) -> bool {
+        let mut strongest = 0;
+        postings(self.postings[Kind::Operation as usize], |_, strength| strongest = strongest.max(strength));
+        strongest < 20
     }
 }
 
@@ -73,18 +83,31 @@ pub(crate) struct Query<'a> {
     previous: String,
     fillers: Vec<Word<'a>>,
     phrase: u8,
-    /// Whether an article follows the first word.
+    /// Whether the first word is followed as a verb would be.
     opens_with_verb: bool,
     is_question: bool,
     /// Whether it quotes an id or the like.
     pub(super) has_values: bool,
+    /// Whether it asks to add one thing to another.
+    pub(super) has_owner: bool,
 }
 
 impl<'a> Query<'a> {
     pub fn parse(archive: &'a Archive, text: &str) -> Self {
-        let (words, effects, previous, fillers, phrase, opens_with_verb, is_question, has_values) = Default::default();
-        let mut query =
-            Self { archive, words, effects, previous, fillers, phrase, opens_with_verb, is_question, has_values };
+        let (words, effects, previous, fillers, phrase, opens_with_verb, is_question, has_values, has_owner) =
+            Default::default();
+        let mut query = Self {
+            archive,
+            words,
+            effects,
+            previous,
+            fillers,
+            phrase,
+            opens_with_verb,
+            is_question,
+            has_values,
+            has_owner,
+        };
         for run in words::runs(&words::plain(text)) {
             let whole = run.to_lowercase();
             if run.bytes().filter(u8::is_ascii_digit).count() > 2 && (run.len() > 3 || query.in_spec(&whole).is_none())
@@ -103,13 +126,7 @@ impl<'a> Query<'a> {
             // A path such as `/me` may be all that was asked for.
             query.words = std::mem::take(&mut query.fillers);
         }
-        query.drop_stock_verb();
-        query.share_out_synonyms();
-        query.find_verb();
-        query.find_object();
-        if query.is_question && !query.has_verb() {
-            query.effects = Effects::READS;
-        }
+        query.read_as_sentence();
         query
     }
 
@@ -176,8 +193,9 @@ impl<'a> Query<'a> {
                 is_filler = term.class.is_filler();
                 self.phrase =
                     self.phrase.saturating_add(u8::from(term.class == Class::Joint && !self.words.is_empty()));
-                self.opens_with_verb |= self.words.len() == 1 && ["a", "an", "the", "my"].contains(&term.text);
+                self.opens_with_verb |= self.words.len() == 1 && ["a", "an", "the", "my", "on"].contains(&term.text);
                 self.is_question |= self.words.is_empty() && ["who", "what", "which", "much"].contains(&term.text);
+                self.has_owner |= self.phrase == 1 && ["to", "into", "onto", "on"].contains(&term.text);
                 if term.class == Class::Vague {
                     (word.is_vague, word.weight) = (true, VAGUE);
                 }
@@ -263,153 +281,5 @@ impl<'a> Query<'a> {
         let (id, term) = self.term(&[&self.previous, second_half].concat())?;
         let is_new = self.words.last()?.readings.first().is_none_or(|own| own.term != id);
         (is_new && !term.class.is_filler()).then_some((id, term))
-    }
-
-    /// The commonest term that a typo or a clipped word could stand for.
-    fn guess(&self, word: &str) -> Option<(TermId, Term<'a>)> {
-        if word.len() < 4 || !word.bytes().all(|b| b.is_ascii_lowercase()) {
-            return None;
-        }
-        let typed = word.as_bytes();
-        let is_like = |known: &&[u8]| known.starts_with(typed) || (typed.len() >= 5 && within_one_edit(typed, known));
-        let spellings = self.archive.root().search.spellings_like(self.archive, typed[0]);
-        let terms = spellings.filter(is_like).take(8).filter_map(|known| self.in_spec(str::from_utf8(known).ok()?));
-        terms.max_by_key(|(_, term)| term.postings[Kind::Operation as usize].len())
-    }
-
-    /// The two words of the spec that an unknown one is made of.
-    fn halves(&self, word: &str) -> Vec<TermId> {
-        if word.len() > 24 || !word.is_ascii() {
-            return Vec::new();
-        }
-        let split = |at| {
-            let (first, second) = word.split_at(at);
-            let is_prefix = ["sub", "pre", "multi", "auto"].contains(&first);
-            Some(if is_prefix {
-                vec![self.in_spec(second)?.0]
-            } else {
-                vec![self.in_spec(first)?.0, self.in_spec(second)?.0]
-            })
-        };
-        (3..word.len().saturating_sub(2)).rev().find_map(split).unwrap_or_default()
-    }
-
-    /// In "get a list of pets", the verb that matters is `list`.
-    fn drop_stock_verb(&mut self) {
-        if let [first, second, _, ..] = &self.words[..]
-            && (first.effects, second.effects) == (Effects::READS, Effects::LIST)
-        {
-            self.words.remove(0);
-        }
-    }
-
-    /// Keeps one term from counting for two words, as `user` would for both of `account member`.
-    fn share_out_synonyms(&mut self) {
-        let mut taken: Vec<TermId> = self.words.iter().filter_map(|word| Some(word.readings.first()?.term)).collect();
-        for word in &mut self.words {
-            let own = word.readings.first().map(|own| own.term);
-            word.readings
-                .retain(|reading| Some(reading.term) == own || reading.is_shared || !taken.contains(&reading.term));
-            taken.extend(word.readings.iter().map(|reading| reading.term));
-        }
-    }
-
-    /// The verb is the first word that can be one, among those that open or close the query.
-    fn find_verb(&mut self) {
-        let last = self.words.len().saturating_sub(1);
-        let can_be_verb = |&(at, word): &(usize, &Word<'_>)| {
-            let is_placed = at == 0
-                || (!word.is_plural && (at == 1 || (at == last && last < 3 && word.effects.has(Effects::READS))));
-            word.effects != Effects::default() && !word.is_past && (word.is_unspaced || is_placed)
-        };
-        let Some((at, _)) = self.words.iter().enumerate().find(can_be_verb) else {
-            // There are few ways to say "read" or "delete", so a verb that is in no list asks for another change.
-            let is_foreign = |word: &Word<'_>| word.best_worth(Kind::Operation) == 0.0;
-            if let [first, second, ..] = &mut self.words[..]
-                && !(first.is_unspaced || first.is_plural || self.is_question)
-                && (self.opens_with_verb || (is_foreign(first) && !is_foreign(second) && second.phrase == 0))
-            {
-                (self.effects, first.is_verb) = (Effects::CREATE | Effects::UPDATE | Effects::ACT, true);
-            }
-            return;
-        };
-        let has_known_noun =
-            self.words.iter().enumerate().any(|(other, word)| other != at && word.best_worth(Kind::Operation) > 0.0);
-        let verb = &mut self.words[at];
-        (self.effects, verb.is_verb) = (verb.effects, true);
-        // `fetch` tells no more than `get` does, however seldom the spec says it.
-        let commonest =
-            verb.readings.iter().map(|reading| reading.rarity[0]).filter(|&rarity| rarity > 0).min().unwrap_or(0);
-        let is_plain = !verb.effects.has(Effects::ACT);
-        verb.is_telling = !is_plain && has_known_noun;
-        if is_plain {
-            verb.weight = 0.65;
-        }
-        for (position, reading) in verb.readings.iter_mut().enumerate().filter(|_| is_plain) {
-            let lead = if position == 0 { 0.4 } else { 0.0 };
-            reading.rarity[0] = reading.rarity[0]
-                .min(commonest + (f32::from(reading.rarity[0].saturating_sub(commonest)) * lead) as u8);
-        }
-    }
-
-    /// The first phrase names what is acted on. Later ones say whose it is, or give details.
-    fn find_object(&mut self) {
-        // Away from the verb's place, `new` and `list` are only manners of speaking.
-        for word in self
-            .words
-            .iter_mut()
-            .filter(|word| !word.is_verb && [Effects::CREATE, Effects::LIST].contains(&word.effects))
-        {
-            (word.is_vague, word.weight) = (true, VAGUE);
-        }
-        let is_noun = |word: &Word<'_>| {
-            !word.is_verb && !word.is_vague && !word.is_unspaced && word.best_worth(Kind::Operation) > 0.0
-        };
-        let Some(first) = self.words.iter().find(|word| is_noun(word)).map(|word| word.phrase) else { return };
-        for word in &mut self.words {
-            word.is_object = word.phrase == first && is_noun(word);
-            word.weight /= 1.0 + 0.08 * f32::from(word.phrase.saturating_sub(first));
-        }
-        let is_plural = self.words.iter().rfind(|word| word.is_object).is_some_and(|word| word.is_plural);
-        let search = self.term("search").map(|(id, _)| id);
-        let is_plural = is_plural
-            || self
-                .words
-                .iter()
-                .any(|word| word.is_verb && word.readings.iter().any(|reading| Some(reading.term) == search));
-        if self.effects == Effects::READS {
-            self.effects = if is_plural { Effects::LIST } else { Effects::READ };
-            // "Get books" says what "list books" does.
-            let list = self.term("list").filter(|_| is_plural);
-            if let Some((verb, (id, term))) = self.words.iter_mut().find(|word| word.is_verb).zip(list) {
-                verb.readings.push(Reading::of(id, &term, 1.0));
-            }
-        }
-    }
-}
-
-/// Whether one changed, added, dropped or swapped letter at most lies between two words.
-fn within_one_edit(a: &[u8], b: &[u8]) -> bool {
-    if a.len().abs_diff(b.len()) > 1 {
-        return false;
-    }
-    let same = a.iter().zip(b).take_while(|(x, y)| x == y).count();
-    match (&a[same..], &b[same..]) {
-        ([], _) | (_, []) => true,
-        ([a0, a1, a_rest @ ..], [b0, b1, b_rest @ ..]) if a0 == b1 && a1 == b0 && a_rest == b_rest => true,
-        (a, b) => a[1..] == b[1..] || a[1..] == *b || *a == b[1..],
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::within_one_edit;
-
-    #[test]
-    fn one_slip_is_a_typo_and_two_are_not() {
-        for typed in ["invoce", "invoicce", "invoise", "invocie"] {
-            assert!(within_one_edit(typed.as_bytes(), b"invoice"), "{typed}");
-        }
-        assert!(!within_one_edit(b"imvoise", b"invoice"));
     }
 }

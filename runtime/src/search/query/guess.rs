@@ -1,0 +1,61 @@
+//! Works out what a word that the spec lacks may stand for.
+
+use super::Query;
+use crate::search::{Kind, Term, TermId};
+
+impl<'a> Query<'a> {
+    /// The commonest term that a typo or a clipped word could stand for.
+    pub(super) fn guess(&self, word: &str) -> Option<(TermId, Term<'a>)> {
+        if word.len() < 4 || !word.bytes().all(|b| b.is_ascii_lowercase()) {
+            return None;
+        }
+        let typed = word.as_bytes();
+        let is_like = |known: &&[u8]| known.starts_with(typed) || (typed.len() >= 5 && within_one_edit(typed, known));
+        let spellings = self.archive.root().search.spellings_like(self.archive, typed[0]);
+        let terms = spellings.filter(is_like).take(8).filter_map(|known| self.in_spec(str::from_utf8(known).ok()?));
+        terms.max_by_key(|(_, term)| term.postings[Kind::Operation as usize].len())
+    }
+
+    /// The two words of the spec that an unknown one is made of.
+    pub(super) fn halves(&self, word: &str) -> Vec<TermId> {
+        if word.len() > 24 || !word.is_ascii() {
+            return Vec::new();
+        }
+        let split = |at| {
+            let (first, second) = word.split_at(at);
+            let is_prefix = ["sub", "pre", "multi", "auto"].contains(&first);
+            Some(if is_prefix {
+                vec![self.in_spec(second)?.0]
+            } else {
+                vec![self.in_spec(first)?.0, self.in_spec(second)?.0]
+            })
+        };
+        (3..word.len().saturating_sub(2)).rev().find_map(split).unwrap_or_default()
+    }
+}
+
+/// Whether one changed, added, dropped or swapped letter at most lies between two words.
+fn within_one_edit(a: &[u8], b: &[u8]) -> bool {
+    if a.len().abs_diff(b.len()) > 1 {
+        return false;
+    }
+    let same = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    match (&a[same..], &b[same..]) {
+        ([], _) | (_, []) => true,
+        ([a0, a1, a_rest @ ..], [b0, b1, b_rest @ ..]) if a0 == b1 && a1 == b0 && a_rest == b_rest => true,
+        (a, b) => a[1..] == b[1..] || a[1..] == *b || *a == b[1..],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::within_one_edit;
+
+    #[test]
+    fn one_slip_is_a_typo_and_two_are_not() {
+        for typed in ["invoce", "invoicce", "invoise", "invocie"] {
+            assert!(within_one_edit(typed.as_bytes(), b"invoice"), "{typed}");
+        }
+        assert!(!within_one_edit(b"imvoise", b"invoice"));
+    }
+}

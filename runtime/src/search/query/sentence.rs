@@ -1,0 +1,116 @@
+//! Finds a query's verb and its object, and weighs the words by their part in it.
+
+use super::{Query, Reading, VAGUE, Word};
+use crate::search::{Effects, Kind, TermId};
+
+impl Query<'_> {
+    pub(super) fn read_as_sentence(&mut self) {
+        self.drop_stock_verb();
+        self.share_out_synonyms();
+        self.find_verb();
+        self.find_object();
+        if self.is_question && !self.has_verb() {
+            self.effects = Effects::READS;
+        }
+    }
+
+    /// In "get a list of pets", the verb that matters is `list`.
+    fn drop_stock_verb(&mut self) {
+        if let [first, second, _, ..] = &self.words[..]
+            && (first.effects, second.effects) == (Effects::READS, Effects::LIST)
+        {
+            self.words.remove(0);
+        }
+    }
+
+    /// Keeps one term from counting for two words, as `user` would for both of `account member`.
+    fn share_out_synonyms(&mut self) {
+        let mut taken: Vec<TermId> = self.words.iter().filter_map(|word| Some(word.readings.first()?.term)).collect();
+        for word in &mut self.words {
+            let own = word.readings.first().map(|own| own.term);
+            word.readings
+                .retain(|reading| Some(reading.term) == own || reading.is_shared || !taken.contains(&reading.term));
+            taken.extend(word.readings.iter().map(|reading| reading.term));
+        }
+    }
+
+    /// The verb is the first word that can be one, among those that open or close the query.
+    fn find_verb(&mut self) {
+        let last = self.words.len().saturating_sub(1);
+        let can_be_verb = |&(at, word): &(usize, &Word<'_>)| {
+            let is_placed = at == 0
+                || (!word.is_plural && (at == 1 || (at == last && last < 3 && word.effects.has(Effects::READS))));
+            word.effects != Effects::default() && !word.is_past && (word.is_unspaced || is_placed)
+        };
+        let Some((at, _)) = self.words.iter().enumerate().find(can_be_verb) else {
+            // There are few ways to say "read" or "delete", so a verb that is in no list asks for another change.
+            let is_foreign = |word: &Word<'_>| word.readings.iter().all(Reading::is_in_passing);
+            if let [first, second, ..] = &mut self.words[..]
+                && !(first.is_unspaced || first.is_plural || self.is_question)
+                && (self.opens_with_verb || (is_foreign(first) && !is_foreign(second) && second.phrase == 0))
+            {
+                (self.effects, first.is_verb, first.is_telling) =
+                    (Effects::CREATE | Effects::UPDATE | Effects::ACT, true, true);
+            }
+            return;
+        };
+        let has_known_noun =
+            self.words.iter().enumerate().any(|(other, word)| other != at && word.best_worth(Kind::Operation) > 0.0);
+        let verb = &mut self.words[at];
+        (self.effects, verb.is_verb) = (verb.effects, true);
+        // `fetch` tells no more than `get` does, however seldom the spec says it.
+        let commonest =
+            verb.readings.iter().map(|reading| reading.rarity[0]).filter(|&rarity| rarity > 0).min().unwrap_or(0);
+        let is_plain = !verb.effects.has(Effects::ACT);
+        verb.is_telling = !is_plain && has_known_noun;
+        if is_plain {
+            verb.weight = 0.65;
+        }
+        for (position, reading) in verb.readings.iter_mut().enumerate().filter(|_| is_plain) {
+            let lead = if position == 0 { 0.4 } else { 0.0 };
+            reading.rarity[0] = reading.rarity[0]
+                .min(commonest + (f32::from(reading.rarity[0].saturating_sub(commonest)) * lead) as u8);
+        }
+    }
+
+    /// The first phrase names what is acted on. Later ones say whose it is, or give details.
+    fn find_object(&mut self) {
+        // Away from the verb's place, `new` and `list` are only manners of speaking.
+        for word in self
+            .words
+            .iter_mut()
+            .filter(|word| !word.is_verb && [Effects::CREATE, Effects::LIST].contains(&word.effects))
+        {
+            (word.is_vague, word.weight) = (true, VAGUE);
+        }
+        let is_noun = |word: &Word<'_>| {
+            !word.is_verb && !word.is_vague && !word.is_unspaced && word.best_worth(Kind::Operation) > 0.0
+        };
+        let named = || self.words.iter().filter(|word| !word.is_verb && !word.is_vague && !word.is_unspaced);
+        let Some(first) = named().next().map(|word| word.phrase) else {
+            self.has_owner = false;
+            return;
+        };
+        // "Add a speaker to a webinar" changes a webinar that exists, and makes none.
+        self.has_owner &= self.effects == Effects::CREATE && named().any(|word| word.phrase > first && is_noun(word));
+        for word in &mut self.words {
+            word.is_object = word.phrase == first && is_noun(word);
+            word.weight /= 1.0 + 0.08 * f32::from(word.phrase.saturating_sub(first));
+        }
+        let is_plural = self.words.iter().rfind(|word| word.is_object).is_some_and(|word| word.is_plural);
+        let search = self.term("search").map(|(id, _)| id);
+        let is_plural = is_plural
+            || self
+                .words
+                .iter()
+                .any(|word| word.is_verb && word.readings.iter().any(|reading| Some(reading.term) == search));
+        if self.effects == Effects::READS {
+            self.effects = if is_plural { Effects::LIST } else { Effects::READ };
+            // "Get books" says what "list books" does.
+            let list = self.term("list").filter(|_| is_plural);
+            if let Some((verb, (id, term))) = self.words.iter_mut().find(|word| word.is_verb).zip(list) {
+                verb.readings.push(Reading::of(id, &term, 1.0));
+            }
+        }
+    }
+}
