@@ -19,6 +19,7 @@ pub(super) fn parse(text: &str, builder: &mut Builder) -> Result<Node, Diagnosti
     let events = Parser::new_from_str_with_options(text, options);
     let mut reader = Reader {
         events,
+        text,
         builder,
         anchors: HashMap::default(),
         written: 0,
@@ -59,6 +60,7 @@ struct Anchor {
 
 struct Reader<'t, 'b> {
     events: Parser<'t, StrInput<'t>>,
+    text: &'t str,
     builder: &'b mut Builder,
     anchors: HashMap<usize, Anchor>,
     /// Nodes in the text, and nodes with aliases counted at their size. An alias shares its anchor's memory.
@@ -87,7 +89,22 @@ impl<'t> Reader<'t, '_> {
             Err(too_deep) if matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded) => too_deep,
             _ => Diagnostic::error("syntax", format!("this is not valid YAML: {info}"))
                 .at(at)
-                .help("indent with spaces, and quote text that holds `: ` or starts with punctuation"),
+                .help(self.likely_cause(error.marker().line())),
+        }
+    }
+
+    fn likely_cause(&self, line: usize) -> &'static str {
+        let near = || self.text.lines().skip(line.saturating_sub(2)).take(2);
+        if self.text.trim_start().starts_with("```") {
+            "remove the Markdown fence (```) around the document"
+        } else if ["//", "/*"].iter().any(|mark| self.text.trim_start().starts_with(mark)) {
+            "the file starts with a comment, which JSON does not allow; remove it"
+        } else if near().any(|line| line.trim_start_matches(' ').starts_with('\t')) {
+            "a line here is indented with a tab; indent with spaces"
+        } else if near().any(|line| line.contains('\u{a0}')) {
+            "a line here holds a no-break space, as text copied from a web page does; make it a plain space"
+        } else {
+            "check the indentation, and quote text that holds `: ` or starts with punctuation"
         }
     }
 

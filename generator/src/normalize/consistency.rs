@@ -4,10 +4,34 @@ use foldhash::{HashMap, HashSet};
 use specbake_runtime::pointer;
 
 use crate::diagnostic::{Diagnostic, Report, Severity, quoted};
-use crate::grammar::{is_extension, operations};
+use crate::grammar::{Kind, Place, is_extension, operations};
 use crate::tree::Node;
 
+fn check_locations(root: &Node, report: &mut Report) {
+    const LOCATIONS: [&str; 5] = ["path", "query", "querystring", "header", "cookie"];
+    Place::ROOT.walk(root, &mut |node, place| {
+        if place == Place::One(Kind::Parameter) && node.is_object() && !node.has("$ref") {
+            let written = node.text_of("in").unwrap_or_default();
+            if !LOCATIONS.iter().any(|known| written.trim().eq_ignore_ascii_case(known)) {
+                let warning = Diagnostic::warning(
+                    "unknown_location",
+                    format!("this parameter's `in` is {}, so answers cannot say where it goes", quoted(written)),
+                );
+                report
+                    .push(warning.at(node.get("in").unwrap_or(node).at).help("make it path, query, header or cookie"));
+            }
+        }
+        !matches!(
+            place,
+            Place::One(
+                Kind::Parameter | Kind::Schema | Kind::Responses | Kind::RequestBody | Kind::Extension | Kind::Plain
+            )
+        )
+    });
+}
+
 pub(super) fn check(root: &Node, report: &mut Report) {
+    check_locations(root, report);
     let mut note = |code, message: String, node: &Node, help: &str| {
         report.push(Diagnostic::new(Severity::Note, code, message).at(node.at).help(help))
     };

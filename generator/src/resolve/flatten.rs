@@ -95,7 +95,9 @@ impl<'s> Flattener<'s> {
             return Flat::default();
         }
         let mut flat = self.schema(self.components[place].1);
-        let mut body = flat.body.as_deref().map(Body::derived).unwrap_or_default();
+        self.is_over_limit |= self.has_copied_too_much();
+        let mut body = flat.body.as_deref().filter(|_| !self.is_over_limit).map(Body::derived).unwrap_or_default();
+        self.copied_fields += body.fields.len();
         body.component = Some(place);
         // A child that inherits its parent's list of children is not again one of them all.
         let lists_itself = |variants: &Parts| {
@@ -125,8 +127,7 @@ impl<'s> Flattener<'s> {
         if let Some(flat) = self.known.get(&value.id()) {
             return flat.clone();
         }
-        self.is_over_limit |= self.depth > limits::SCHEMA_CHAIN
-            || self.copied_fields > limits::expanded_nodes(self.known.len()).saturating_mul(2);
+        self.is_over_limit |= self.depth > limits::SCHEMA_CHAIN || self.has_copied_too_much();
         if self.is_over_limit {
             return Flat::default();
         }
@@ -141,6 +142,10 @@ impl<'s> Flattener<'s> {
             flat.body.as_ref().filter(|body| Rc::strong_count(body) == 1).map_or(0, |body| body.fields.len());
         self.known.insert(value.id(), flat.clone());
         flat
+    }
+
+    fn has_copied_too_much(&self) -> bool {
+        self.copied_fields > limits::expanded_nodes(self.known.len() + self.components.len()).saturating_mul(2)
     }
 
     fn read(&mut self, value: Value<'s>) -> Flat {

@@ -28,7 +28,7 @@ pub(super) fn location(name: Option<&str>) -> Location {
     ];
     named
         .into_iter()
-        .find(|(known, _)| name.is_some_and(|name| name.eq_ignore_ascii_case(known)))
+        .find(|(known, _)| name.is_some_and(|name| name.trim().eq_ignore_ascii_case(known)))
         .map_or(Location::Unknown, |(_, location)| location)
 }
 

@@ -56,6 +56,12 @@ fn the_examples_arrive_as_their_specs_say() {
 }
 
 #[test]
+fn an_upload_sends_the_file_whatever_its_example_says() {
+    let spec = "servers: [{url: 'https://a.example'}]\npaths: {/f: {put: {requestBody: {content: {application/zip: {schema: {format: binary}, example: '@a.zip'}}}}}}";
+    assert_has(&sent(&mut serve(spec), "PUT /f"), &["Content-Type: application/zip", "\r\n\r\nfile bytes"]);
+}
+
+#[test]
 fn hostile_spec_text_arrives_as_text() {
     let text = "@it's \"$(touch ran)\" `touch ran` \\ !x\nnext";
     let parameter = |location| json!({ "name": "p", "in": location, "required": true, "example": text });

@@ -27,7 +27,11 @@ fn the_json_report_is_grouped_and_bounded() {
 
 #[test]
 fn what_is_no_spec_is_named_for_what_it_is() {
-    let files: [(&[u8], &str); 11] = [
+    let files: [(&[u8], &str); 15] = [
+        (b"```yaml\nopenapi: 3.0.0\n```", "Markdown fence"),
+        (b"// note\n{\"openapi\": \"3.0.0\",\n\"info\": {}}", "comment"),
+        (b"info:\n\ttitle: a", "tab"),
+        (b"a: b\nopenapi:\xc2\xa03.0.0\ninfo: {}", "no-break space"),
         (b" \n", "is empty"),
         (b"<!DOCTYPE html><form><input type=password></form>", "login page"),
         (b"<html><div id=swagger-ui>", "Swagger UI"),
@@ -81,6 +85,7 @@ fn strict_validation_names_the_key_at_fault() {
         Project::new().run(&["check", &example(name), "--strict-validation"]);
     }
     let faults = [
+        ("paths: {/a: {get: {parameters: [{name: a, in: qery, schema: {}}]}}}", "query or header"),
         ("paths: {/a: {get: {sumary: x}}}", "nearest field is `summary`"),
         ("paths: {/a: {get: {deprecated: 'no'}}}", "true or false"),
         ("paths: {/a: {parameters: [{name: a, in: path, schema: {}}]}}", "required: true"),

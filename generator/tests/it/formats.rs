@@ -25,13 +25,20 @@ fn the_way_a_file_is_saved_makes_no_difference() {
 
 #[test]
 fn slips_with_one_meaning_are_repaired_and_reported() {
-    let spec = "openapi: 3.0\ninfo: {title: T}\npaths:\n  pets: {GET: {summary: Old, summary: New}, put: 7}\n  /pets: {post: {responses: {}}}\n  /broken: []\n";
+    let spec = "openapi: 3.0\ninfo: {title: T}\npaths:\n  pets: {GET: {summary: Old, summary: New}, put: 7, parameters: [{name: a, in: qery}]}\n  /pets: {post: {responses: {}}}\n  /broken: []\n";
     let project = Project::new().with("api.yaml", spec);
     let mut client = project.serve(&["api.yaml"]);
     assert_eq!(client.search(""), "GET /pets — New\nPOST /pets — no summary");
     assert_eq!(client.read_json("openapi://openapi"), "3.0.0");
-    let codes =
-        ["path_repaired", "method_repaired", "duplicate_key", "operation_skipped", "path_skipped", "responses_added"];
+    let codes = [
+        "path_repaired",
+        "method_repaired",
+        "duplicate_key",
+        "operation_skipped",
+        "path_skipped",
+        "responses_added",
+        "unknown_location",
+    ];
     assert_has(&project.run(&["check", "api.yaml"]), &codes);
     project.refused(&["check", "api.yaml", "--strict-validation"]);
 }

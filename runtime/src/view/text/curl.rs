@@ -210,7 +210,7 @@ impl Command<'_> {
         let essence = media_type.split(';').next().unwrap_or(media_type).trim();
         let is_form = essence == "application/x-www-form-urlencoded";
         let value = sample(archive, &media.examples, media.schema).opened();
-        let is_whole_file = matches!(&value, Tree::Text(text) if text == FILE);
+        let is_whole_file = media.schema.is_some_and(|id| is_file(archive, &archive.get(id)));
         let before = self.options.len();
         match value {
             Tree::Map(entries) if is_form => {
