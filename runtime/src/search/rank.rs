@@ -92,21 +92,23 @@ fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(
     let subject = if subject == 0 { u64::MAX } else { subject };
     let subject_words = (subject.count_ones() as usize).min(query.words.len()) as f32;
     let effects = if kind == Kind::Operation { archive.bytes(index.effects) } else { &[] };
-    let on_subject =
-        tallies.iter().zip(0..).filter(|(tally, document)| tally.words & subject != 0 && admits(*document));
-    on_subject
-        .map(|(tally, document)| {
-            let fit = effects.get(document as usize).map_or(1.0, |&does| agreement(query, Effects(does)));
-            let coverage = (tally.words & subject).count_ones() as f32 / subject_words;
-            Hit {
-                document,
-                score: fit * (0.85 + 0.15 * coverage) * tally.score / perfect,
-                coverage,
-                title_coverage: 0.0,
-                fit,
-            }
-        })
-        .collect()
+    // A common word matches half of the documents, so this loop is much of a search's time.
+    let mut fits = [None; 256];
+    let mut hits = Vec::with_capacity(tallies.len());
+    for (document, tally) in tallies.iter().enumerate() {
+        let words = tally.words & subject;
+        if words == 0 || !admits(document as u32) {
+            continue;
+        }
+        let fit = match effects.get(document) {
+            Some(&does) => *fits[usize::from(does)].get_or_insert_with(|| agreement(query, Effects(does))),
+            None => 1.0,
+        };
+        let coverage = words.count_ones() as f32 / subject_words;
+        let score = fit * (0.85 + 0.15 * coverage) * tally.score / perfect;
+        hits.push(Hit { document: document as u32, score, coverage, title_coverage: 0.0, fit });
+    }
+    hits
 }
 
 /// How well what an operation does fits what the query's verb asks for.
