@@ -7,6 +7,10 @@
 use std::sync::OnceLock;
 
 const BLOCK: usize = 4 << 10;
+const SHELF: usize = 64;
+
+/// Slots for neighbouring blocks. Made on first use, so that a start touches no memory for each block.
+type Shelf = Box<[OnceLock<Box<[u8]>>; SHELF]>;
 
 pub(super) enum Blocks {
     /// Fresh from a bake, with nothing to gain from packing. `ends` has where each block would end.
@@ -18,7 +22,7 @@ pub(super) enum Blocks {
     Packed {
         ends: &'static [[u8; 4]],
         bytes: &'static [u8],
-        unpacked: Box<[OnceLock<Box<[u8]>>]>,
+        unpacked: Box<[OnceLock<Shelf>]>,
     },
 }
 
@@ -27,7 +31,7 @@ impl Blocks {
         let (count, rest) = section.split_first_chunk()?;
         let (ends, bytes) = rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(4)?)?;
         let ends = ends.as_chunks().0;
-        Some(Self::Packed { ends, bytes, unpacked: ends.iter().map(|_| OnceLock::new()).collect() })
+        Some(Self::Packed { ends, bytes, unpacked: ends.chunks(SHELF).map(|_| OnceLock::new()).collect() })
     }
 
     /// Bytes that hold the whole record at `offset`, and where in them it starts.
@@ -45,7 +49,8 @@ impl Blocks {
                         .expect("the archive holds the blocks that it lists")
                         .into()
                 };
-                (unpacked[block].get_or_init(unpack), offset % BLOCK as u32)
+                let shelf = unpacked[block / SHELF].get_or_init(|| Box::new([const { OnceLock::new() }; SHELF]));
+                (shelf[block % SHELF].get_or_init(unpack), offset % BLOCK as u32)
             }
         }
     }
