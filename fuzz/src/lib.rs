@@ -8,7 +8,12 @@ use specbake_runtime::tools::{Call, LONGEST_ARGUMENT, ToolFormat};
 
 /// Specs with variants, cycles and names in other scripts.
 pub static ARCHIVES: LazyLock<[Archive; 3]> = LazyLock::new(|| {
-    ["examples/library.yaml", "generator/tests/cases/recursive-schemas/openapi.yaml", "generator/tests/cases/odd-schema-names/swagger.yaml"].map(|spec| {
+    [
+        "examples/library.yaml",
+        "generator/tests/cases/recursive-schemas/openapi.yaml",
+        "generator/tests/cases/odd-schema-names/swagger.yaml",
+    ]
+    .map(|spec| {
         let options = Options::for_file(format!("{}/../{spec}", env!("CARGO_MANIFEST_DIR")));
         bake(&options).baked.expect("our own specs bake").archive
     })

@@ -10,7 +10,9 @@ use specbake_runtime::tools::{ApiArguments, Call, SchemaArguments};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A folder of its own, since a spec may read the files beside it.
     let folder = std::env::temp_dir().join(format!("specbake-fuzz-{}", std::process::id()));
-    std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(folder.join("spec"), bytes)).expect("a writable folder");
+    std::fs::create_dir_all(&folder)
+        .and_then(|()| std::fs::write(folder.join("spec"), bytes))
+        .expect("a writable folder");
     let outcome = bake(&Options::for_file(folder.join("spec")));
     outcome.report.render(Severity::Note);
     let Ok(baked) = outcome.baked else { return };

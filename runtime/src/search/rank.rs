@@ -159,7 +159,7 @@ struct Match {
     in_order: u64,
     /// How many of its words the query lacks.
     unsaid: u8,
-    /// Whether its last word, but for the verb, is part of the query's object.
+    /// Whether its last word, but for a plain verb, is part of the query's object or a verb such as `restart`.
     ends_in_object: bool,
     /// Whether it is instead a word of a later phrase.
     ends_in_owner: bool,
@@ -217,17 +217,17 @@ impl<'q> Judge<'q> {
         for token in Token::unpack(heading) {
             let found = self.terms.iter().find(|(term, ..)| *term == token.term);
             if let Some(&(_, at, likeness)) = found {
-                result.covered +=
-                    (likeness * if self.words[at].is_subject() && !self.words[at].is_verb { 1.0 } else { 0.6 }).sqrt()
-                        * f32::from(token.share)
-                        / 255.0;
+                result.covered += (likeness * if self.words[at].is_subject() { 1.0 } else { 0.6 }).sqrt()
+                    * f32::from(token.share)
+                    / 255.0;
                 result.found |= u64::from(likeness > 0.5) << at;
                 result.exact |= u64::from(likeness == 1.0 && token.form == self.words[at].form) << at;
                 result.in_order |= u64::from(previous.is_some_and(|previous| previous + 1 == at)) << at;
             }
             result.unsaid += u8::from(found.is_none());
             result.ends_in_object = found.is_some_and(|&(_, at, _)| {
-                self.words[at].is_object || (self.words[at].is_verb && result.ends_in_object)
+                let word = &self.words[at];
+                word.is_object || (word.is_verb && (result.ends_in_object || word.is_subject()))
             });
             result.ends_in_owner =
                 found.is_some_and(|&(_, at, _)| !self.words[at].is_object && !self.words[at].is_verb);
