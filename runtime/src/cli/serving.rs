@@ -29,7 +29,7 @@ pub struct HttpOptions {
     /// Also accept this Host header, as HOST or HOST:PORT (repeatable)
     #[arg(long, value_name = "HOST", requires = "http", hide = !cfg!(feature = "http"))]
     pub http_allow_host: Vec<String>,
-    /// Also accept this Origin header, as https://HOST[:PORT] (repeatable)
+    /// Also accept this Origin header, with its scheme and any port (repeatable)
     #[arg(long, value_name = "ORIGIN", requires = "http", hide = !cfg!(feature = "http"))]
     pub http_allow_origin: Vec<String>,
     /// Close a connection that is idle or stalled for this long

@@ -88,7 +88,7 @@ pub struct Term<'a> {
     pub effects: Effects,
     /// For each [`Kind`], how rare it is, in units of [`RARITY_UNIT`]. Zero where it does not occur.
     pub rarity: [u8; 4],
-    /// For each [`Kind`], the documents that hold it; see [`postings`].
+    /// For each [`Kind`], the documents that hold it; see `postings`.
     pub postings: [&'a [u8]; 4],
     /// Terms of like meaning that the spec uses, each with its likeness out of 255.
     pub related: Vec<(TermId, u8)>,
@@ -183,7 +183,7 @@ pub(super) fn postings(bytes: &[u8], mut visit: impl FnMut(usize, u8)) {
     }
 }
 
-/// Builds the list that [`postings`] reads, from documents in rising order.
+/// Builds the list that `postings` reads, from documents in rising order.
 #[cfg(feature = "bake")]
 #[derive(Clone, Default)]
 pub struct PostingList {
