@@ -94,7 +94,8 @@ fn candidates(archive: &Archive, query: &Query<'_>, kind: Kind, admits: &dyn Fn(
     let effects = if kind == Kind::Operation { archive.bytes(index.effects) } else { &[] };
     // A common word matches half of the documents, so this loop is much of a search's time.
     let mut fits = [None; 256];
-    let mut hits = Vec::with_capacity(tallies.len());
+    // Room for every document of a huge spec would cost fresh pages on each search.
+    let mut hits = Vec::with_capacity(tallies.len().min(2048));
     for (document, tally) in tallies.iter().enumerate() {
         let words = tally.words & subject;
         if words == 0 || !admits(document as u32) {
