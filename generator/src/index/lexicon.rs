@@ -1,21 +1,43 @@
 //! Bakes the word lists into the terms, so that a query's synonyms cost the server no lookups of its own.
 
 use specbake_runtime::archive::RowId;
-use specbake_runtime::search::{Class, Effects, TermId};
+use specbake_runtime::search::{Class, Cue, Effects, Kind, Link, TermId, words};
 
 use super::vocabulary::Vocabulary;
 
-/// How like each other the words of a line are, out of 255.
-const VERBS: u8 = 190;
-const SYNONYMS: u8 = 140;
+/// How like each other two words are, out of 255.
 const ABBREVIATIONS: u8 = 235;
+const VERBS: u8 = 165;
+const SYNONYMS: u8 = 135;
+const POINTERS: u8 = 80;
 
 fn lines(list: &'static str) -> impl Iterator<Item = &'static str> {
     list.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
+/// The lines of a list, each as what stands before its colon and what after.
+fn labelled(list: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    lines(list).filter_map(|line| line.split_once(':'))
+}
+
+/// Adds what has to be known before the spec is read.
 pub(super) fn add_to(vocabulary: &mut Vocabulary) {
-    for (class, words) in lines(include_str!("words/fillers.txt")).filter_map(|line| line.split_once(':')) {
+    add_small_words(vocabulary);
+    add_verbs(vocabulary);
+    for line in lines(include_str!("words/synonyms.txt")).chain(lines(include_str!("words/chinese.txt"))) {
+        relate(vocabulary, line, SYNONYMS);
+    }
+    for line in lines(include_str!("words/short.txt")) {
+        match line.split(' ').map(|word| vocabulary.term(word)).collect::<Vec<_>>()[..] {
+            [_, _] => _ = relate(vocabulary, line, ABBREVIATIONS),
+            [short, ref words @ ..] => vocabulary[short].stands_for = words.to_vec(),
+            [] => {}
+        }
+    }
+}
+
+fn add_small_words(vocabulary: &mut Vocabulary) {
+    for (class, words) in labelled(include_str!("words/fillers.txt")) {
         for word in words.split_whitespace() {
             let id = if class == "vague" { vocabulary.term(word) } else { vocabulary.exact(word) };
             vocabulary[id].class = match class {
@@ -25,23 +47,54 @@ pub(super) fn add_to(vocabulary: &mut Vocabulary) {
             };
         }
     }
+    for (cue, words) in labelled(include_str!("words/cues.txt")) {
+        for word in words.split_whitespace() {
+            let id = vocabulary.term(word);
+            vocabulary[id].cue = Some(match cue {
+                "article" => Cue::Article,
+                "question" => Cue::Question,
+                "wish" => Cue::Wish,
+                "target" => Cue::Target,
+                _ => Cue::Detail,
+            });
+        }
+    }
+}
+
+fn add_verbs(vocabulary: &mut Vocabulary) {
     let update = vocabulary.term("update");
-    for (effects, words) in lines(include_str!("words/verbs.txt")).filter_map(|line| line.split_once(':')) {
+    for (effects, verbs) in labelled(include_str!("words/verbs.txt")) {
         let effects = effects.split(' ').map(effect).fold(Effects::default(), |all, one| all | one);
-        for id in relate(vocabulary, words, VERBS) {
+        for (id, verb) in relate(vocabulary, verbs, VERBS).into_iter().zip(verbs.split_whitespace()) {
             vocabulary[id].effects = vocabulary[id].effects | effects;
+            vocabulary[id].verb_forms = [verb, &third_person(verb)].map(words::form);
             // An API often has no operation for `archive` or `rename`, but a field for it in a general update.
             if effects.has(Effects::UPDATE) && !effects.has(Effects::CREATE) {
                 link(vocabulary, id, update, SYNONYMS);
             }
         }
     }
-    lines(include_str!("words/synonyms.txt")).for_each(|line| _ = relate(vocabulary, line, SYNONYMS));
-    for line in lines(include_str!("words/short.txt")) {
-        match line.split(' ').map(|word| vocabulary.term(word)).collect::<Vec<_>>()[..] {
-            [_, _] => _ = relate(vocabulary, line, ABBREVIATIONS),
-            [short, ref words @ ..] => vocabulary[short].stands_for = words.to_vec(),
-            [] => {}
+}
+
+fn third_person(verb: &str) -> String {
+    match verb.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if verb.ends_with(['s', 'h', 'x', 'o']) => format!("{verb}es"),
+        None => format!("{verb}s"),
+    }
+}
+
+/// Lets the words that searchers type lead to those that the spec's operations use.
+pub(super) fn add_thesaurus(vocabulary: &mut Vocabulary) {
+    for (word, clues) in labelled(include_str!("words/thesaurus.txt")) {
+        let is_used = |id: &TermId| vocabulary[*id].spread[Kind::Operation as usize] > 0.0;
+        let Some(word) = vocabulary.find(&words::stem(word)).filter(is_used) else { continue };
+        for (clues, mut likeness) in clues.split('|').zip([SYNONYMS, POINTERS]) {
+            for clue in clues.split_whitespace() {
+                let clue = vocabulary.term(clue);
+                link(vocabulary, clue, word, likeness);
+                likeness -= likeness / 20;
+            }
         }
     }
 }
@@ -79,10 +132,10 @@ fn relate(vocabulary: &mut Vocabulary, words: &str, likeness: u8) -> Vec<TermId>
     ids
 }
 
-fn link(vocabulary: &mut Vocabulary, from: TermId, to: TermId, likeness: u8) {
+fn link(vocabulary: &mut Vocabulary, from: TermId, term: TermId, likeness: u8) {
     let related = &mut vocabulary[from].related;
-    match related.iter_mut().find(|(known, _)| *known == to) {
-        Some((_, known)) => *known = likeness.max(*known),
-        None => related.extend((from != to).then_some((to, likeness))),
+    match related.iter_mut().find(|known| known.term == term) {
+        Some(known) => known.likeness = likeness.max(known.likeness),
+        None => related.extend((from != term).then_some(Link { term, likeness })),
     }
 }

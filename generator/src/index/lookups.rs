@@ -6,7 +6,7 @@ use specbake_runtime::model::{Operation, OperationId};
 use specbake_runtime::search::words::{fold, stem};
 
 /// For each operation: how to find the thing that its last placeholder names, by search if the API has one for it, or else by listing.
-pub(super) fn lookups(source: &Source, operations: &[Operation<'_>]) -> Vec<Vec<OperationId>> {
+pub(super) fn lookups(source: &Source, operations: &[Operation<'_>]) -> Vec<Option<OperationId>> {
     let thing = |segment: &str| stem(&fold(segment)).into_owned();
     let (mut listings, mut searches) =
         (HashMap::<&str, OperationId>::default(), HashMap::<String, OperationId>::default());
@@ -22,12 +22,12 @@ pub(super) fn lookups(source: &Source, operations: &[Operation<'_>]) -> Vec<Vec<
     }
     let lookup = |operation: &Operation<'_>| {
         let path = source.key(operation.path);
-        let collections = path.rmatch_indices("/{").map(|(end, _)| &path[..end]);
+        let mut collections = path.rmatch_indices("/{").map(|(end, _)| &path[..end]);
         let yielder = |collection: &str| {
             let search = (!searches.is_empty()).then(|| searches.get(&thing(collection.rsplit('/').next()?))).flatten();
             search.or_else(|| listings.get(collection)).copied()
         };
-        collections.filter_map(yielder).take(1).collect()
+        collections.find_map(yielder)
     };
     operations.iter().map(lookup).collect()
 }

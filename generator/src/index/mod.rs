@@ -1,6 +1,7 @@
 //! Works out everything that a call would otherwise have to: lookup tables, search postings, and who uses what.
 
 mod documents;
+mod headings;
 mod lexicon;
 mod lookups;
 mod search;

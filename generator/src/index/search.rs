@@ -1,17 +1,16 @@
 //! Builds the search index: postings for the first stage of ranking, headings for the second.
 
-use std::hash::BuildHasher;
-
-use foldhash::HashMap;
-use foldhash::fast::FixedState;
-use specbake_runtime::archive::{Column, RecordId, RecordWriter, RowId, Source, Span};
-use specbake_runtime::model::{FieldName, OperationId};
-use specbake_runtime::search::{Class, Effects, Heading, HeadingId, Index, Kind, RARITY_UNIT, Term, TermId, Token};
+use specbake_runtime::archive::{Column, RecordWriter, RowId, Source, Span};
+use specbake_runtime::model::FieldName;
+use specbake_runtime::search::{Class, Effects, Index, Kind, Link, Term, TermId};
 
 use super::documents::{Names, Reader};
-use super::vocabulary::{Vocabulary, Word};
-use super::{lexicon, lookups};
+use super::vocabulary::{Entry, Vocabulary};
+use super::{headings, lexicon};
 use crate::resolve::Api;
+
+/// A word's farther relatives cost time and find little.
+const MOST_RELATED: usize = 10;
 
 pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldName<'_>]) -> Index {
     let mut vocabulary = Vocabulary::default();
@@ -26,48 +25,44 @@ pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldNa
     let mut vocabulary = reader.vocabulary;
     add_acronyms(&mut vocabulary, &names[0]);
     lexicon::relate_derived(&mut vocabulary);
-    let rarity = |spread: f32, all: usize| {
-        (((1.0 + (all as f32 - spread + 0.5) / (spread + 0.5)).ln() / RARITY_UNIT) as u8).max(4)
-    };
-    let rarities = |entry: &super::vocabulary::Entry| {
-        std::array::from_fn(
-            |kind| if entry.spread[kind] > 0.0 { rarity(entry.spread[kind], names[kind].len()) } else { 0 },
-        )
-    };
-    let rarities: Vec<[u8; 4]> = vocabulary.entries.iter().map(rarities).collect();
+    lexicon::add_thesaurus(&mut vocabulary);
 
-    let mut lookups = lookups::lookups(source, &api.operations).into_iter();
+    let traits = headings::traits(source, api, &names[0]);
     let records = &mut api.records;
-    let effects: Vec<u8> = names[0].iter().map(|names| names.effects.0).collect();
-    let mut families = HashMap::default();
-    let headings = std::array::from_fn(|kind| {
-        let worth = |word: Word| {
-            let entry = &vocabulary[word.term];
-            let is_minor = entry.class == Class::Vague
-                || (entry.effects != Effects::default() && !entry.effects.has(Effects::ACT));
-            f32::from(rarities[word.term.index()][kind])
-                * if is_minor && kind == Kind::Operation as usize { 0.4 } else { 1.0 }
-        };
-        let write =
-            |names: &Names| heading(records, names, &worth, lookups.next().unwrap_or_default(), &mut families).offset();
-        let offsets: Vec<u32> = names[kind].iter().map(write).collect();
-        records.column(offsets)
+    let headings = [Kind::Operation, Kind::Schema, Kind::Field, Kind::Guide].map(|kind| {
+        let traits = if kind == Kind::Operation { &traits[..] } else { &[] };
+        headings::write(records, &vocabulary, kind, &names[kind as usize], traits)
     });
-    let effects = records.bytes(&effects);
+    let effects = records.bytes(&names[0].iter().map(|names| names.effects.0).collect::<Vec<_>>());
     let (spellings, spellings_by_initial) = spellings(records, &vocabulary);
-    let is_used = |id: &TermId| rarities[id.index()] != [0; 4];
-    let terms = vocabulary.entries.iter().zip(&rarities).map(|(entry, &rarity)| Term {
+    let related: Vec<_> = vocabulary.entries.iter().map(|entry| related(&vocabulary, entry)).collect();
+    let terms = vocabulary.entries.iter().zip(&related).map(|(entry, related)| Term {
         text: &entry.text,
         class: entry.class,
+        cue: entry.cue,
         effects: entry.effects,
-        rarity,
+        verb_forms: entry.verb_forms,
+        rarity: entry.rarity,
         postings: std::array::from_fn(|kind| entry.postings[kind].bytes()),
-        related: entry.related.iter().copied().filter(|(id, _)| is_used(id)).collect(),
-        stands_for: if entry.stands_for.iter().all(is_used) { entry.stands_for.clone() } else { Vec::new() },
+        related,
+        stands_for: Some(entry.stands_for.clone())
+            .filter(|words| words.iter().all(|&word| is_used(&vocabulary, word)))
+            .unwrap_or_default(),
     });
     let terms: Vec<Term<'_>> = terms.collect();
     let terms_by_text = records.table(terms.iter().enumerate().map(|(row, term)| (term.text, TermId::new(row))));
     Index { terms: records.rows::<TermId>(&terms), terms_by_text, spellings, spellings_by_initial, effects, headings }
+}
+
+fn is_used(vocabulary: &Vocabulary, term: TermId) -> bool {
+    vocabulary[term].rarity != [0; 4]
+}
+
+/// The packed links from `entry` to the likest terms that the spec uses.
+fn related(vocabulary: &Vocabulary, entry: &Entry) -> Vec<u8> {
+    let mut links: Vec<Link> = entry.related.iter().copied().filter(|link| is_used(vocabulary, link.term)).collect();
+    links.sort_by_key(|link| std::cmp::Reverse(link.likeness));
+    links.into_iter().take(MOST_RELATED).flat_map(Link::pack).collect()
 }
 
 fn post_all<'r, 's, T>(
@@ -81,52 +76,24 @@ fn post_all<'r, 's, T>(
         reader.vocabulary.post(kind, row);
         names
     };
-    documents.iter().enumerate().map(post).collect()
-}
-
-/// `families` numbers each distinct pair of a title and the end of a path.
-fn heading(
-    records: &mut RecordWriter,
-    names: &Names,
-    worth: &dyn Fn(Word) -> f32,
-    lookups: Vec<OperationId>,
-    families: &mut HashMap<u64, u32>,
-) -> HeadingId {
-    let tokens = |words: &mut dyn Iterator<Item = (Word, f32)>| {
-        let weighted: Vec<_> = words.map(|(word, nearness)| (word, nearness * worth(word))).collect();
-        let total: f32 = weighted.iter().map(|(_, weight)| weight).sum();
-        Token::pack(
-            &weighted
-                .iter()
-                .map(|&(word, weight)| Token {
-                    term: word.term,
-                    form: word.form,
-                    share: (255.0 * weight / total).round() as u8,
-                })
-                .collect::<Vec<_>>(),
-        )
-    };
-    let title = tokens(&mut names.title.iter().zip(0..).map(|(&word, at)| (word, 0.85_f32.powi(at))));
-    let path = tokens(&mut names.path.iter().map(|&(word, following)| (word, 0.7_f32.powi(following.into()))));
-    let ending: Vec<Word> = names.path.iter().filter(|(_, following)| *following == 0).map(|&(word, _)| word).collect();
-    let next = families.len() as u32;
-    let family = *families
-        .entry(FixedState::default().hash_one((names.title.first(), names.title.last(), ending, names.effects.0)))
-        .or_insert(next);
-    records.add(&Heading { title: &title, path: &path, placeholders: names.placeholders, family, lookups })
+    let names = documents.iter().enumerate().map(post).collect();
+    reader.vocabulary.settle(kind, documents.len());
+    names
 }
 
 /// Lets the initials of a phrase that many titles use stand for it, as `pvc` does for `persistent volume claim`.
 fn add_acronyms(vocabulary: &mut Vocabulary, operations: &[Names]) {
     const FEWEST_USES: usize = 4;
-    let mut uses = indexmap::IndexMap::<&[Word], usize, foldhash::fast::RandomState>::default();
-    let is_noun = |word: &Word| {
-        vocabulary[word.term].effects == Effects::default()
-            && vocabulary[word.term].text.starts_with(|c: char| c.is_ascii_lowercase())
+    let mut uses = indexmap::IndexMap::<&[TermId], usize, foldhash::fast::RandomState>::default();
+    let is_noun = |&term: &TermId| {
+        vocabulary[term].effects == Effects::default()
+            && vocabulary[term].text.starts_with(|c: char| c.is_ascii_lowercase())
     };
-    for phrase in operations
+    let titles: Vec<Vec<TermId>> =
+        operations.iter().map(|names| names.title.iter().map(|named| named.word.term).collect()).collect();
+    for phrase in titles
         .iter()
-        .flat_map(|names| names.title.windows(3).chain(names.title.windows(2)))
+        .flat_map(|title| title.windows(3).chain(title.windows(2)))
         .filter(|phrase| phrase.iter().all(is_noun))
     {
         *uses.entry(phrase).or_default() += 1;
@@ -134,14 +101,14 @@ fn add_acronyms(vocabulary: &mut Vocabulary, operations: &[Names]) {
     uses.retain(|_, count| *count >= FEWEST_USES);
     uses.sort_by(|_, a, _, b| b.cmp(a));
     for phrase in uses.keys() {
-        let initials: String = phrase.iter().map(|word| &vocabulary[word.term].text[..1]).collect();
+        let initials: String = phrase.iter().map(|&term| &vocabulary[term].text[..1]).collect();
         let id = vocabulary.term(&initials);
         let entry = &mut vocabulary[id];
         let is_word = entry.spread[Kind::Operation as usize] >= FEWEST_USES as f32
             || entry.class != Class::Content
             || !entry.related.is_empty();
         if !is_word && entry.stands_for.is_empty() && entry.effects == Effects::default() {
-            entry.stands_for = phrase.iter().map(|word| word.term).collect();
+            entry.stands_for = phrase.to_vec();
         }
     }
 }

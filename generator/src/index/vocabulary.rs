@@ -5,34 +5,39 @@ use std::ops::{Index, IndexMut};
 use ecow::EcoString;
 use foldhash::HashMap;
 use specbake_runtime::archive::RowId;
-use specbake_runtime::search::{Class, Effects, Kind, PostingList, TermId, words};
+use specbake_runtime::search::{Class, Cue, Effects, Kind, Link, PostingList, RARITY_UNIT, TermId, words};
 
 /// Longer runs are hashes and sample tokens, which nobody types.
 const LONGEST_WORD: usize = 40;
 /// The weight at which a term has half of its full strength.
-const SATURATION: f32 = 1.9;
+const SATURATION: f32 = 1.4;
 
 #[derive(Default)]
 pub(super) struct Entry {
     pub text: EcoString,
     pub class: Class,
+    pub cue: Option<Cue>,
     pub effects: Effects,
-    pub related: Vec<(TermId, u8)>,
+    pub verb_forms: [u8; 2],
+    pub related: Vec<Link>,
     pub stands_for: Vec<TermId>,
     pub postings: [PostingList; 4],
     /// How many documents of each kind hold it, those that barely do counting for less.
     pub spread: [f32; 4],
+    pub rarity: [u8; 4],
     /// Its weight in the document that is being added.
     weight: f32,
 }
 
 /// One word of a text.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(super) struct Word {
     pub term: TermId,
     pub form: u8,
     /// Whether it only repeats the words before it, joined: `github` after `git` and `hub`.
     pub is_joined: bool,
+    /// Whether a joint such as `of` stood right before it.
+    pub opens_phrase: bool,
 }
 
 #[derive(Default)]
@@ -80,6 +85,12 @@ impl Vocabulary {
 
     pub fn find(&self, stem: &str) -> Option<TermId> {
         self.by_stem.get(stem).copied()
+    }
+
+    /// What `word` does, if it is a verb in the form of one.
+    pub fn as_verb(&self, word: Word) -> Option<Effects> {
+        let entry = &self[word.term];
+        (entry.effects != Effects::default() && entry.verb_forms.contains(&word.form)).then_some(entry.effects)
     }
 
     /// The words of `text`, fillers among them.
@@ -131,7 +142,7 @@ impl Vocabulary {
                 self.spellings.extend(
                     (word.len() >= 4 && word.bytes().all(|b| b.is_ascii_lowercase())).then(|| word.as_str().into()),
                 );
-                self.split.push(Word { term, form: words::form(&word), is_joined });
+                self.split.push(Word { term, form: words::form(&word), is_joined, opens_phrase: false });
             }
         };
         let mut parts = 0;
@@ -169,6 +180,15 @@ impl Vocabulary {
             let strength = weight / (weight + SATURATION);
             entry.postings[kind as usize].push(document, (strength * 255.0) as u8);
             entry.spread[kind as usize] += (strength * 2.0).min(1.0);
+        }
+    }
+
+    /// Ends a kind of document, of which there were `count`. Rarity is BM25's inverse document frequency.
+    pub fn settle(&mut self, kind: Kind, count: usize) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.spread[kind as usize] > 0.0) {
+            let spread = entry.spread[kind as usize];
+            let rarity = (1.0 + (count as f32 - spread + 0.5) / (spread + 0.5)).ln();
+            entry.rarity[kind as usize] = ((rarity / RARITY_UNIT) as u8).max(4);
         }
     }
 }

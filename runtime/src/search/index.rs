@@ -2,8 +2,8 @@
 
 use wincode::{SchemaRead, SchemaWrite};
 
-use crate::archive::{Archive, Column, RecordId, RowId, Span, Table, record_id, row_id};
-use crate::model::OperationId;
+use super::{Heading, HeadingId};
+use crate::archive::{Archive, Column, RecordId, Span, Table, row_id};
 
 /// What a search looks through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -79,71 +79,75 @@ impl Class {
     }
 }
 
+/// What a small word gives away about the query that it is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, SchemaRead, SchemaWrite)]
+pub enum Cue {
+    /// The word before it is a verb, as in "pin a message".
+    Article,
+    /// It opens a question, which a read answers.
+    Question,
+    /// It comes before a thing to do, as in "how do I".
+    Wish,
+    /// It leads to where something goes.
+    Target,
+    /// It asks about one thing.
+    Detail,
+}
+
 /// A stem of the spec or of the word lists.
 #[derive(Debug, Default, SchemaRead, SchemaWrite)]
 pub struct Term<'a> {
     pub text: &'a str,
     pub class: Class,
+    pub cue: Option<Cue>,
     /// What it asks for when it is a query's verb.
     pub effects: Effects,
+    /// The [`super::words::form`]s in which it is one: `activate` and `activates`, but not `active`.
+    pub verb_forms: [u8; 2],
     /// For each [`Kind`], how rare it is, in units of [`RARITY_UNIT`]. Zero where it does not occur.
     pub rarity: [u8; 4],
     /// For each [`Kind`], the documents that hold it; see `postings`.
     pub postings: [&'a [u8]; 4],
-    /// Terms of like meaning that the spec uses, each with its likeness out of 255.
-    pub related: Vec<(TermId, u8)>,
+    /// Packed links to the terms of the spec that a query may mean by it.
+    pub related: &'a [u8],
     /// The words that it is short for, as `pr` is for `pull request`.
     pub stands_for: Vec<TermId>,
 }
 row_id!(TermId => Term<'a>, in search.terms);
 
-pub const RARITY_UNIT: f32 = 1.0 / 20.0;
-
-/// A word of a heading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Token {
-    pub term: TermId,
-    /// See [`super::words::form`].
-    pub form: u8,
-    /// How much of the heading's meaning it carries, out of 255 for the whole heading.
-    pub share: u8,
-}
-
-impl Token {
-    const BYTES: usize = 5;
-
+impl TermId {
     #[cfg(feature = "bake")]
-    pub fn pack(tokens: &[Self]) -> Vec<u8> {
-        let bytes = |token: &Self| {
-            let [low, middle, high, _] = (token.term.index() as u32).to_le_bytes();
-            [low, middle, high, token.form, token.share]
-        };
-        tokens.iter().flat_map(bytes).collect()
+    pub(super) fn pack(self) -> [u8; 3] {
+        let [low, middle, high, _] = self.0.to_le_bytes();
+        [low, middle, high]
     }
 
-    pub(super) fn unpack(bytes: &[u8]) -> impl Iterator<Item = Self> {
-        bytes.as_chunks::<{ Self::BYTES }>().0.iter().map(|&[low, middle, high, form, share]| {
-            let term = TermId::new(u32::from_le_bytes([low, middle, high, 0]) as usize);
-            Self { term, form, share }
-        })
+    pub(super) fn unpack([low, middle, high]: [u8; 3]) -> Self {
+        Self(u32::from_le_bytes([low, middle, high, 0]))
     }
 }
 
-/// The words that name a document, in order, for the second stage of ranking.
-#[derive(Debug, Default, SchemaRead, SchemaWrite)]
-pub struct Heading<'a> {
-    /// Packed tokens of the summary or name.
-    pub title: &'a [u8],
-    /// Packed tokens of the path's fixed segments.
-    pub path: &'a [u8],
-    /// How many placeholders the path has.
-    pub placeholders: u8,
-    /// Equal for operations that do the same thing under different parents.
-    pub family: u32,
-    /// The operations that yield this one's path parameters.
-    pub lookups: Vec<OperationId>,
+/// A term of like meaning.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub term: TermId,
+    /// Out of 255.
+    pub likeness: u8,
 }
-record_id!(HeadingId => Heading<'a>);
+
+impl Link {
+    #[cfg(feature = "bake")]
+    pub fn pack(self) -> [u8; 4] {
+        let [low, middle, high] = self.term.pack();
+        [low, middle, high, self.likeness]
+    }
+
+    pub(super) fn unpack(bytes: &[u8]) -> impl ExactSizeIterator<Item = Self> {
+        bytes.as_chunks().0.iter().map(|&[term @ .., likeness]: &[u8; 4]| Self { term: TermId::unpack(term), likeness })
+    }
+}
+
+pub const RARITY_UNIT: f32 = 1.0 / 20.0;
 
 impl Index {
     pub(super) fn term<'a>(&self, archive: &'a Archive, stem: &str) -> Option<(TermId, Term<'a>)> {

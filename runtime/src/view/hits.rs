@@ -11,7 +11,8 @@ pub(super) struct Listing<'a> {
     pub query: Query<'a>,
     /// The hits up to the end of the page that was asked for.
     pub hits: Vec<Hit>,
-    pub total: usize,
+    /// Whether there are hits past those.
+    pub goes_on: bool,
 }
 
 /// Which operations the `method` and `tag` arguments let through.
@@ -43,28 +44,42 @@ impl<'a> Filter<'a> {
 }
 
 pub(super) fn list<'a>(archive: &'a Archive, arguments: &SearchArguments, filter: &Filter<'_>) -> Listing<'a> {
+    list_up_to(archive, arguments, filter, arguments.page().saturating_mul(arguments.limit()))
+}
+
+/// How many hits there would be with no `method` and no `tag`.
+pub(super) fn count_unfiltered(archive: &Archive, arguments: &SearchArguments) -> usize {
+    list_up_to(archive, arguments, &Filter { archive, method: None, tagged: None }, usize::MAX).hits.len()
+}
+
+fn list_up_to<'a>(
+    archive: &'a Archive,
+    arguments: &SearchArguments,
+    filter: &Filter<'_>,
+    wanted: usize,
+) -> Listing<'a> {
     let (kind, text, limit) = (arguments.kind(), arguments.query(), arguments.limit());
     let query = Query::parse(archive, text);
     let admits = |document: u32| kind != Kind::Operation || filter.admits(OperationId::new(document as usize));
-    let wanted = arguments.page().saturating_mul(limit);
-    let (mut hits, mut total);
+    let mut hits;
     if text.contains(char::is_alphanumeric) || text.starts_with('/') {
-        (hits, total) = rank(archive, &query, kind, wanted, &admits);
+        hits = rank(archive, &query, kind, wanted.saturating_add(1), &admits);
         if kind == Kind::Operation {
-            total += add_lookups(archive, &query, &mut hits, limit, &admits);
-            total += lead_with_field(archive, text, &mut hits, &admits);
+            add_lookups(archive, &query, &mut hits, limit, &admits);
+            lead_with_field(archive, text, &mut hits, &admits);
         }
         for document in named_outright(archive, kind, text).into_iter().rev().filter(|&document| admits(document)) {
             let score = hits.first().map_or(1.0, |best| best.score);
-            total += usize::from(move_to(&mut hits, 0, Hit { document, score, coverage: 1.0, ..Hit::default() }));
+            move_to(&mut hits, 0, Hit { document, score, coverage: 1.0, ..Hit::default() });
         }
     } else {
         let all = (0..archive.root().search.headings[kind as usize].rows()).filter(|&document| admits(document));
-        hits = all.map(|document| Hit { document, coverage: 1.0, ..Hit::default() }).collect();
-        total = hits.len();
+        let listed = all.take(wanted.saturating_add(1));
+        hits = listed.map(|document| Hit { document, coverage: 1.0, ..Hit::default() }).collect();
     }
+    let goes_on = hits.len() > wanted;
     hits.truncate(wanted);
-    Listing { query, hits, total }
+    Listing { query, hits, goes_on }
 }
 
 /// The documents of which `text` is the exact name.
@@ -85,8 +100,8 @@ pub(super) fn named_outright(archive: &Archive, kind: Kind, text: &str) -> Vec<u
     }
 }
 
-/// A query that is little but the identifier of a field asks for the operations that take it. Returns how many are new.
-fn lead_with_field(archive: &Archive, text: &str, hits: &mut Vec<Hit>, admits: &dyn Fn(u32) -> bool) -> usize {
+/// A query that is little but the identifier of a field asks for the operations that take it.
+fn lead_with_field(archive: &Archive, text: &str, hits: &mut Vec<Hit>, admits: &dyn Fn(u32) -> bool) {
     const MOST: usize = 5;
     const LOOKED_AT: usize = 24;
     const MOST_WORDS: usize = 3;
@@ -96,7 +111,7 @@ fn lead_with_field(archive: &Archive, text: &str, hits: &mut Vec<Hit>, admits: &
     };
     let identifiers =
         text.split_whitespace().filter(|_| text.split_whitespace().count() <= MOST_WORDS).filter(is_identifier);
-    let Some(row) = identifiers.flat_map(|word| named_outright(archive, Kind::Field, word)).next() else { return 0 };
+    let Some(row) = identifiers.flat_map(|word| named_outright(archive, Kind::Field, word)).next() else { return };
     let field = archive.row(FieldNameId::new(row as usize));
     let mut uses: Vec<_> = uses::of_field(archive, &field)
         .filter(|found| admits(found.operation.index() as u32))
@@ -110,31 +125,25 @@ fn lead_with_field(archive: &Archive, text: &str, hits: &mut Vec<Hit>, admits: &
     });
     let score = hits.first().map_or(1.0, |best| best.score);
     let hit = |found: &Use| Hit { document: found.operation.index() as u32, score, coverage: 1.0, ..Hit::default() };
-    uses.iter().take(MOST).rev().filter(|found| move_to(hits, 0, hit(found))).count()
+    uses.iter().take(MOST).rev().for_each(|found| move_to(hits, 0, hit(found)));
 }
 
-/// Puts `hit` at `place`, and says whether it is new to the list.
-fn move_to(hits: &mut Vec<Hit>, place: usize, hit: Hit) -> bool {
-    let known = hits.iter().position(|other| other.document == hit.document).map(|at| hits.remove(at));
+/// Puts `hit` at `place`, whether or not it was in the list.
+fn move_to(hits: &mut Vec<Hit>, place: usize, hit: Hit) {
+    hits.retain(|other| other.document != hit.document);
     hits.insert(place.min(hits.len()), hit);
-    known.is_none()
 }
 
-/// Ends the first page with the operations that yield the best hits' path parameters. Returns how many are new.
+/// Ends the first page with the operations that yield the best hits' path parameters.
 ///
 /// A task that names a thing, as in "the cast of Metropolis", has to look up that thing's id first.
-fn add_lookups(
-    archive: &Archive,
-    query: &Query<'_>,
-    hits: &mut Vec<Hit>,
-    limit: usize,
-    admits: &dyn Fn(u32) -> bool,
-) -> usize {
+fn add_lookups(archive: &Archive, query: &Query<'_>, hits: &mut Vec<Hit>, limit: usize, admits: &dyn Fn(u32) -> bool) {
     let room = if query.names_something() { limit * 3 / 10 } else { limit / 5 };
     let end = (limit - room).min(hits.len());
     let mut lookups = Vec::new();
     for hit in &hits[..end] {
-        for id in archive.root().search.heading(archive, Kind::Operation, hit.document).lookups {
+        let traits = archive.root().search.heading(archive, Kind::Operation, hit.document).traits;
+        if let Some(id) = traits.and_then(|traits| traits.lookup) {
             let document = id.index() as u32;
             let is_listed = hits[..end].iter().any(|hit| hit.document == document) || lookups.contains(&document);
             if !is_listed && lookups.len() < room && admits(document) {
@@ -143,10 +152,8 @@ fn add_lookups(
         }
     }
     let first = (limit - lookups.len()).min(hits.len());
-    let mut added = 0;
     for (document, place) in lookups.into_iter().zip(first..) {
         let score = hits[place.min(hits.len()) - 1].score;
-        added += usize::from(move_to(hits, place, Hit { document, score, ..Hit::default() }));
+        move_to(hits, place, Hit { document, score, ..Hit::default() });
     }
-    added
 }

@@ -6,7 +6,7 @@ use specbake_runtime::model::{
 };
 use specbake_runtime::search::TermId;
 
-use super::{ACTION, Bag, INPUT, OUTPUT, REMARK, Reader, TYPE_NAME, bag, without_links};
+use super::{ACTION, Bag, INPUT, OUTPUT, REMARK, Reader, TYPE_NAME, bag, without_markup};
 
 const MOST_FIELDS: usize = 48;
 
@@ -82,10 +82,8 @@ impl Reader<'_, '_> {
                 (false, _) => OUTPUT,
             };
             self.add(terms, self.source.key(field.name), weight);
-            if is_request {
-                self.values(terms, &own, ACTION);
-                self.remark(terms, own.description);
-            }
+            self.values(terms, &own, if is_request { ACTION } else { OUTPUT });
+            self.remark(terms, own.description);
             if let Some(inner) = field.schema.filter(|_| is_envelope) {
                 self.contents(terms, inner, direction, depth + 1, fuel);
             }
@@ -100,12 +98,12 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// The start of what the spec says of an input or a tag, which may be the only place that has the user's word for it.
+    /// The start of what the spec says of a field or a tag, which may be the only place that has the user's word for it.
     pub(super) fn remark(&mut self, terms: &mut Vec<(TermId, f32)>, description: Option<ValueId>) {
         // In a huge API these would double the index, and add more noise than they find.
         const MOST_OPERATIONS: usize = 5000;
         let text = self.source.text(description.filter(|_| self.api.operations.len() <= MOST_OPERATIONS));
-        self.add(terms, &without_links(&text[..text.floor_char_boundary(240)]), REMARK);
+        self.add(terms, &without_markup(&text[..text.floor_char_boundary(240)]), REMARK);
     }
 
     fn values(&mut self, terms: &mut Vec<(TermId, f32)>, schema: &Schema, weight: f32) {

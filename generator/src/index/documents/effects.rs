@@ -4,6 +4,7 @@ use specbake_runtime::model::{Details, Operation, PayloadId, Role, Types};
 use specbake_runtime::search::Effects;
 
 use super::{Reader, Word};
+use crate::index::headings::parent_of_one;
 
 impl Reader<'_, '_> {
     /// What the method implies, and what the operation's own verb says: "get a token" may well be a POST.
@@ -13,28 +14,23 @@ impl Reader<'_, '_> {
         details: &Details,
         [summary, opening, id]: [&[Word]; 3],
     ) -> Effects {
-        let verb =
-            |word: &Word| Some(self.vocabulary[word.term].effects).filter(|effects| *effects != Effects::default());
+        let verb = |word: &Word| self.vocabulary.as_verb(*word);
+        // "Allows you to delete" and `postRefund` open with a word that is not their verb.
+        let is_own = |word: &&Word| !["allow", "return", "post", "put"].contains(&&*self.vocabulary[word.term].text);
         let is_unspaced = summary.first().is_some_and(|word| !self.vocabulary[word.term].text.is_ascii());
-        let said = summary
-            .iter()
-            .take(if is_unspaced { usize::MAX } else { 1 })
-            .chain(opening.first())
-            .find_map(verb)
-            .or_else(|| id.iter().find_map(verb));
-        let names_one = self
-            .source
-            .key(operation.path)
-            .trim_end_matches('/')
-            .rsplit('/')
-            .next()
-            .is_some_and(|last| last.starts_with('{'));
+        let in_summary = summary.iter().take(if is_unspaced { usize::MAX } else { 1 });
+        let elsewhere = opening.first().into_iter().chain(id).filter(is_own).chain(opening.first());
+        let said = in_summary.chain(elsewhere).find_map(verb);
+        let names_one = parent_of_one(self.source.key(operation.path)).is_some();
         // A verb such as `set` may create or change; on a thing that is named, it changes.
         let on_existing =
             |said: Effects| if said.has(Effects::UPDATE) { Effects(said.0 & !Effects::CREATE.0) } else { said };
         let effects = match (operation.method, said) {
             _ if operation.role != Role::Call => Effects::NOTIFY,
-            ("GET" | "HEAD", Some(said)) if !said.has(Effects::READS) && said != Effects::CREATE => {
+            // "New releases" is a listing, but some APIs do create with a GET, and their ids say so too.
+            ("GET" | "HEAD", Some(said))
+                if !said.has(Effects::READS) && (said != Effects::CREATE || id.iter().find_map(verb) == Some(said)) =>
+            {
                 said | Effects::READ
             }
             ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) if said == Some(Effects::LIST) || self.returns_list(details) => {

@@ -2,14 +2,16 @@
 
 mod contents;
 mod effects;
+mod markup;
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use specbake_runtime::archive::{Source, ValueId};
 use specbake_runtime::model::{Direction, NamedSchema, Operation, ParameterId, PayloadId, Role, Section};
-use specbake_runtime::search::{Effects, TermId, words};
+use specbake_runtime::search::{Class, Effects, TermId, words};
 
+use self::markup::without_markup;
 use super::vocabulary::{Vocabulary, Word};
 use crate::resolve::{Api, is_substantial};
 
@@ -19,7 +21,7 @@ struct Field(f32, f32);
 
 const TITLE: Field = Field(2.4, 5.0);
 const PATH: Field = Field(2.0, 4.0);
-const ID: Field = Field(1.2, 4.0);
+const ID: Field = Field(1.8, 4.0);
 const TAGS: Field = Field(0.6, 2.0);
 const OPENING: Field = Field(1.0, 12.0);
 const OPENING_AS_TITLE: Field = Field(1.05, 5.0);
@@ -29,19 +31,27 @@ const ACTION: f32 = 0.6;
 const TYPE_NAME: f32 = 0.5;
 const INPUT: f32 = 0.35;
 const OUTPUT: f32 = 0.12;
-const REMARK: f32 = 0.04;
+const REMARK: f32 = 0.07;
 
 const USUAL_TITLE: usize = 10;
 const LONGEST_TITLE: usize = 16;
+const LONGEST_PATH: usize = 10;
 
 /// What names a document.
 #[derive(Default)]
 pub(super) struct Names {
-    pub title: Vec<Word>,
-    /// The words of each fixed segment of the path, with how many fixed segments follow it.
-    pub path: Vec<(Word, u8)>,
-    pub placeholders: u8,
+    pub title: Vec<Named>,
+    /// The words of the path's fixed segments.
+    pub path: Vec<Named>,
     pub effects: Effects,
+}
+
+/// A word of a title or a path.
+#[derive(Clone, Copy)]
+pub(super) struct Named {
+    pub word: Word,
+    /// 0 for the first phrase of a title and the last segment of a path, which name what is acted on.
+    pub phrase: u8,
 }
 
 /// Terms, each once, with their weights.
@@ -90,7 +100,13 @@ impl<'r, 's> Reader<'r, 's> {
     /// The words of a text that say something.
     fn words(&mut self, text: &str) -> Vec<Word> {
         let mut words = self.vocabulary.words(text);
-        words.retain(|word| !self.vocabulary[word.term].class.is_filler());
+        let mut is_after_joint = false;
+        words.retain_mut(|word| {
+            let class = self.vocabulary[word.term].class;
+            word.opens_phrase = is_after_joint;
+            is_after_joint = class == Class::Joint || (is_after_joint && class == Class::Filler);
+            !class.is_filler()
+        });
         words
     }
 
@@ -112,7 +128,7 @@ impl<'r, 's> Reader<'r, 's> {
     /// Weighs a description, and returns the words of its first sentence.
     fn prose(&mut self, text: &str, opening: Field) -> Vec<Word> {
         const LONGEST: usize = 3000;
-        let text = without_links(&text[..text.floor_char_boundary(LONGEST)]);
+        let text = without_markup(&text[..text.floor_char_boundary(LONGEST)]);
         let text = text.trim_start();
         let end = [". ", ".\n", "\n\n", "。"].into_iter().filter_map(|end| text.find(end)).min().unwrap_or(text.len());
         let (first, rest) = (self.words(&text[..end]), self.words(&text[end..]));
@@ -162,13 +178,22 @@ impl<'r, 's> Reader<'r, 's> {
             .cloned()
             .unwrap_or_default();
         title.retain(|word| !word.is_joined && !is_lone_character(&self.vocabulary[word.term].text));
-        title.truncate(LONGEST_TITLE);
-        let placeholders = source.key(operation.path).matches('{').take(255).count() as u8;
-        Names { title, path, placeholders, effects }
+        Names { title: self.title(&title), path, effects }
+    }
+
+    fn title(&self, words: &[Word]) -> Vec<Named> {
+        // In "Get details of a pet", no phrase ends before `pet`, since nothing is named yet.
+        let (mut phrase, mut has_noun) = (0, false);
+        let named = |&word: &Word| {
+            phrase += u8::from(word.opens_phrase && std::mem::take(&mut has_noun));
+            has_noun |= self.vocabulary[word.term].class == Class::Content && self.vocabulary.as_verb(word).is_none();
+            Named { word, phrase }
+        };
+        words.iter().map(named).take(LONGEST_TITLE).collect()
     }
 
     /// `nearby` are the operation's other words, which show where one such as `invoiceitems` divides.
-    fn path(&mut self, path: &str, nearby: &[Word]) -> Vec<(Word, u8)> {
+    fn path(&mut self, path: &str, nearby: &[Word]) -> Vec<Named> {
         let (mut fixed, mut variables) = (Vec::new(), Vec::new());
         let mut following = 0u8;
         let path = [".json", ".xml", ".{format}"].iter().find_map(|format| path.strip_suffix(format)).unwrap_or(path);
@@ -189,8 +214,7 @@ impl<'r, 's> Reader<'r, 's> {
         }
         variables.iter().for_each(|word| self.vocabulary.weigh(word.term, INPUT));
         fixed.retain(|(word, _)| !word.is_joined && !self.vocabulary[word.term].class.is_filler());
-        fixed.drain(..fixed.len().saturating_sub(LONGEST_TITLE));
-        fixed
+        fixed[fixed.len().saturating_sub(LONGEST_PATH)..].iter().map(|&(word, phrase)| Named { word, phrase }).collect()
     }
 
     /// Weighs a name, and returns it as a title.
@@ -198,8 +222,7 @@ impl<'r, 's> Reader<'r, 's> {
         let mut title = self.vocabulary.words(name);
         self.weigh(&title, TITLE);
         title.retain(|word| !word.is_joined);
-        title.truncate(LONGEST_TITLE);
-        Names { title, ..Names::default() }
+        Names { title: self.title(&title), ..Names::default() }
     }
 
     pub fn schema(&mut self, named: &NamedSchema) -> Names {
@@ -212,7 +235,7 @@ impl<'r, 's> Reader<'r, 's> {
         if !is_substantial(section) {
             return Names::default();
         }
-        let (page, text) = (self.words(section.page), self.words(&without_links(section.text)));
+        let (page, text) = (self.words(section.page), self.words(&without_markup(section.text)));
         self.weigh(&page, TAGS);
         self.weigh(&text, Field(0.6, 150.0));
         self.name(&section.heading)
@@ -228,21 +251,4 @@ fn bag(mut terms: Vec<(TermId, f32)>) -> Bag {
     terms.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     terms.dedup_by_key(|(term, _)| *term);
     terms.into()
-}
-
-/// Prose without its URLs, whose words are about the docs site and not the API.
-fn without_links(text: &str) -> std::borrow::Cow<'_, str> {
-    let mut pieces = text.split("://");
-    let first = pieces.next().unwrap_or_default();
-    if first.len() == text.len() {
-        return text.into();
-    }
-    let rests =
-        pieces.map(|piece| piece.trim_start_matches(|c: char| !c.is_whitespace() && !matches!(c, ')' | '"' | '>')));
-    [first]
-        .into_iter()
-        .chain(rests)
-        .map(|piece| piece.trim_end_matches("https").trim_end_matches("http"))
-        .collect::<String>()
-        .into()
 }

@@ -3,12 +3,12 @@
 mod guess;
 mod sentence;
 
-use super::index::{Class, Effects, Kind, RARITY_UNIT, Term, TermId, postings};
+use super::index::{Class, Cue, Effects, Kind, Link, RARITY_UNIT, Term, TermId, postings};
 use super::words;
 use crate::archive::Archive;
 
 /// More words than this add time and no precision.
-const MOST_WORDS: usize = 40;
+pub(super) const MOST_WORDS: usize = 40;
 /// The weight of a word that says little.
 const VAGUE: f32 = 0.35;
 
@@ -46,11 +46,10 @@ pub(super) struct Word<'a> {
     pub is_verb: bool,
     /// Whether it is part of what the verb acts on.
     pub is_object: bool,
-    is_plural: bool,
-    is_past: bool,
+    pub is_plural: bool,
     /// Whether it is a verb such as `restart`, which names an operation as well as any noun.
     is_telling: bool,
-    is_unspaced: bool,
+    pub is_unspaced: bool,
     is_vague: bool,
     /// How many joints come before it.
     phrase: u8,
@@ -83,31 +82,18 @@ pub(crate) struct Query<'a> {
     previous: String,
     fillers: Vec<Word<'a>>,
     phrase: u8,
-    /// Whether the first word is followed as a verb would be.
-    opens_with_verb: bool,
-    is_question: bool,
+    /// One bit for each [`Cue`] that stands where it counts.
+    cues: u8,
     /// Whether it quotes an id or the like.
     pub(super) has_values: bool,
     /// Whether it asks to add one thing to another.
-    pub(super) has_owner: bool,
+    has_owner: bool,
 }
 
 impl<'a> Query<'a> {
     pub fn parse(archive: &'a Archive, text: &str) -> Self {
-        let (words, effects, previous, fillers, phrase, opens_with_verb, is_question, has_values, has_owner) =
-            Default::default();
-        let mut query = Self {
-            archive,
-            words,
-            effects,
-            previous,
-            fillers,
-            phrase,
-            opens_with_verb,
-            is_question,
-            has_values,
-            has_owner,
-        };
+        let (words, effects, previous, fillers, phrase, cues, has_values, has_owner) = Default::default();
+        let mut query = Self { archive, words, effects, previous, fillers, phrase, cues, has_values, has_owner };
         for run in words::runs(&words::plain(text)) {
             let whole = run.to_lowercase();
             if run.bytes().filter(u8::is_ascii_digit).count() > 2 && (run.len() > 3 || query.in_spec(&whole).is_none())
@@ -126,12 +112,22 @@ impl<'a> Query<'a> {
             // A path such as `/me` may be all that was asked for.
             query.words = std::mem::take(&mut query.fillers);
         }
+        query.words.truncate(MOST_WORDS);
         query.read_as_sentence();
         query
     }
 
     pub fn has_verb(&self) -> bool {
         self.effects != Effects::default()
+    }
+
+    pub(super) fn has(&self, cue: Cue) -> bool {
+        self.cues >> cue as u8 & 1 == 1
+    }
+
+    /// The place of the noun for what the verb acts on.
+    pub(super) fn head(&self) -> Option<usize> {
+        self.words.iter().rposition(|word| word.is_object)
     }
 
     /// Whether some word is foreign to the spec, as the name of a thing to look up would be.
@@ -175,15 +171,8 @@ impl<'a> Query<'a> {
         let is_one_character = text.chars().nth(1).is_none();
         let weight = if is_unspaced && is_one_character { VAGUE } else { 1.0 };
         let is_plural = text.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| text.ends_with(ending));
-        let mut word = Word {
-            form: words::form(&text),
-            weight,
-            is_plural,
-            is_past: text.ends_with("ed"),
-            is_unspaced,
-            phrase: self.phrase,
-            ..Word::default()
-        };
+        let mut word =
+            Word { form: words::form(&text), weight, is_plural, is_unspaced, phrase: self.phrase, ..Word::default() };
         let compound = if is_unspaced { None } else { self.compound(&text) };
         let mut parts = Vec::new();
         let mut is_filler = false;
@@ -193,9 +182,12 @@ impl<'a> Query<'a> {
                 is_filler = term.class.is_filler();
                 self.phrase =
                     self.phrase.saturating_add(u8::from(term.class == Class::Joint && !self.words.is_empty()));
-                self.opens_with_verb |= self.words.len() == 1 && ["a", "an", "the", "my", "on"].contains(&term.text);
-                self.is_question |= self.words.is_empty() && ["who", "what", "which", "much"].contains(&term.text);
-                self.has_owner |= self.phrase == 1 && ["to", "into", "onto", "on"].contains(&term.text);
+                term.cue.into_iter().for_each(|cue| self.note(cue));
+                // "Creating a user" has a verb, but "billing address" and "active users" have none.
+                let is_gerund = text.ends_with("ing") && self.words.is_empty() && !term.effects.has(Effects::ACT);
+                if !term.verb_forms.contains(&word.form) && !is_gerund {
+                    word.effects = Effects::default();
+                }
                 if term.class == Class::Vague {
                     (word.is_vague, word.weight) = (true, VAGUE);
                 }
@@ -238,6 +230,17 @@ impl<'a> Query<'a> {
         }
     }
 
+    fn note(&mut self, cue: Cue) {
+        let counts = match cue {
+            Cue::Article => self.words.len() == 1,
+            Cue::Question | Cue::Wish => self.words.is_empty(),
+            Cue::Target => !self.words.is_empty(),
+            Cue::Detail => true,
+        };
+        self.cues |= u8::from(counts) << cue as u8;
+        self.has_owner |= cue == Cue::Target && self.phrase == 1;
+    }
+
     /// A pair of characters that the word lists know is one word. The text between those has no known word breaks.
     fn add_unspaced(&mut self, run: &str) {
         let starts: Vec<usize> = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect();
@@ -268,10 +271,10 @@ impl<'a> Query<'a> {
 
     fn read_as(&self, word: &mut Word<'a>, id: TermId, term: &Term<'a>, likeness: f32) {
         word.effects = term.effects;
-        word.readings.push(Reading::of(id, term, likeness));
-        for &(other, close) in &term.related {
-            word.readings.push(Reading::of(other, &self.archive.row(other), likeness * f32::from(close) / 255.0));
-        }
+        let related = Link::unpack(term.related).map(|link| {
+            Reading::of(link.term, &self.archive.row(link.term), likeness * f32::from(link.likeness) / 255.0)
+        });
+        word.readings.extend([Reading::of(id, term, likeness)].into_iter().chain(related));
     }
 
     fn compound(&self, second_half: &str) -> Option<(TermId, Term<'a>)> {

@@ -1,7 +1,7 @@
 //! Finds a query's verb and its object, and weighs the words by their part in it.
 
 use super::{Query, Reading, VAGUE, Word};
-use crate::search::{Effects, Kind, TermId};
+use crate::search::{Cue, Effects, Kind, TermId};
 
 impl Query<'_> {
     pub(super) fn read_as_sentence(&mut self) {
@@ -9,9 +9,35 @@ impl Query<'_> {
         self.share_out_synonyms();
         self.find_verb();
         self.find_object();
-        if self.is_question && !self.has_verb() {
+        if self.has(Cue::Question) && !self.has_verb() {
             self.effects = Effects::READS;
         }
+    }
+
+    /// How well what an operation does fits what the verb asks for.
+    pub(in crate::search) fn fit(&self, does: Effects) -> f32 {
+        let asked = self.effects;
+        let same_side = |side| asked.has(side) && does.has(side);
+        let fit = if asked == Effects::default() {
+            if does.has(Effects::READS) {
+                1.0
+            } else if does.has(Effects::DELETE) {
+                0.8
+            } else {
+                0.95
+            }
+        } else if asked.has(does) {
+            1.0
+        } else if self.has_owner && does.has(Effects::UPDATE | Effects::ACT) && !does.has(Effects::DELETE) {
+            0.9
+        } else if same_side(Effects::READS) {
+            0.77
+        } else if same_side(Effects::WRITES) && !(asked | does).has(Effects::DELETE) {
+            if asked.has(Effects::ACT) { 0.79 } else { 0.68 }
+        } else {
+            0.5
+        };
+        if does.has(Effects::DEPRECATED) { fit * 0.8 } else { fit }
     }
 
     /// In "get a list of pets", the verb that matters is `list`.
@@ -36,33 +62,34 @@ impl Query<'_> {
 
     /// The verb is the first word that can be one, among those that open or close the query.
     fn find_verb(&mut self) {
+        let (is_question, opens_with_verb) = (self.has(Cue::Question), self.has(Cue::Article));
         let last = self.words.len().saturating_sub(1);
         let can_be_verb = |&(at, word): &(usize, &Word<'_>)| {
-            let is_placed = at == 0
-                || (!word.is_plural && (at == 1 || (at == last && last < 3 && word.effects.has(Effects::READS))));
-            word.effects != Effects::default() && !word.is_past && (word.is_unspaced || is_placed)
+            // At the end, a word such as `link` or `schedule` is more likely a noun.
+            let is_plain = word.effects.has(Effects::READS | Effects::DELETE) || !word.effects.has(Effects::ACT);
+            let closes = at == last && word.phrase == 0 && !opens_with_verb && is_plain;
+            let is_placed = word.is_unspaced || at == 0 || (!word.is_plural && (at == 1 || closes));
+            is_placed && word.effects.has(if is_question { Effects::READS } else { Effects::READS | Effects::WRITES })
         };
         let Some((at, _)) = self.words.iter().enumerate().find(can_be_verb) else {
             // There are few ways to say "read" or "delete", so a verb that is in no list asks for another change.
             let is_foreign = |word: &Word<'_>| word.readings.iter().all(Reading::is_in_passing);
             if let [first, second, ..] = &mut self.words[..]
-                && !(first.is_unspaced || first.is_plural || self.is_question)
-                && (self.opens_with_verb || (is_foreign(first) && !is_foreign(second) && second.phrase == 0))
+                && !(first.is_unspaced || first.is_plural || is_question)
+                && (opens_with_verb || (is_foreign(first) && !is_foreign(second) && second.phrase == 0))
             {
                 (self.effects, first.is_verb, first.is_telling) =
                     (Effects::CREATE | Effects::UPDATE | Effects::ACT, true, true);
             }
             return;
         };
-        let has_known_noun =
-            self.words.iter().enumerate().any(|(other, word)| other != at && word.best_worth(Kind::Operation) > 0.0);
         let verb = &mut self.words[at];
         (self.effects, verb.is_verb) = (verb.effects, true);
         // `fetch` tells no more than `get` does, however seldom the spec says it.
         let commonest =
             verb.readings.iter().map(|reading| reading.rarity[0]).filter(|&rarity| rarity > 0).min().unwrap_or(0);
         let is_plain = !verb.effects.has(Effects::ACT);
-        verb.is_telling = !is_plain && has_known_noun;
+        verb.is_telling = !is_plain;
         if is_plain {
             verb.weight = 0.65;
         }
@@ -97,7 +124,7 @@ impl Query<'_> {
             word.is_object = word.phrase == first && is_noun(word);
             word.weight /= 1.0 + 0.08 * f32::from(word.phrase.saturating_sub(first));
         }
-        let is_plural = self.words.iter().rfind(|word| word.is_object).is_some_and(|word| word.is_plural);
+        let is_plural = self.head().is_some_and(|head| self.words[head].is_plural);
         let search = self.term("search").map(|(id, _)| id);
         let is_plural = is_plural
             || self

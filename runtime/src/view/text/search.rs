@@ -15,10 +15,9 @@ use crate::view::{Refusal, find};
 
 pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<String, Refusal> {
     let filter = Filter::new(archive, arguments)?;
-    let Listing { query, hits, total } = hits::list(archive, arguments, &filter);
+    let Listing { query, hits, mut goes_on } = hits::list(archive, arguments, &filter);
     let (kind, wanted) = (arguments.kind(), arguments.page().saturating_mul(arguments.limit()));
     let mut text = String::with_capacity(2048);
-    let mut goes_on = total > hits.len();
     let mut closing = String::new();
     let rows = hits.iter().map(|hit| hit.document as usize);
     match kind {
@@ -118,7 +117,7 @@ fn other_kinds(archive: &Archive, query: &Query<'_>, text: &str) -> String {
         let ranked = || {
             query
                 .is_known_to(kind)
-                .then(|| rank(archive, query, kind, 0, &|_| true).0)?
+                .then(|| rank(archive, query, kind, 0, &|_| true))?
                 .first()
                 .copied()
                 .filter(is_strong)
@@ -155,11 +154,7 @@ fn other_kinds(archive: &Archive, query: &Query<'_>, text: &str) -> String {
 }
 
 fn nothing_found(archive: &Archive, arguments: &SearchArguments, filter: &Filter<'_>, other_kinds: &str) -> String {
-    let unfiltered =
-        SearchArguments { query: arguments.query.clone(), kind: arguments.kind, ..SearchArguments::default() };
-    let without_filters =
-        || Filter::new(archive, &unfiltered).map_or(0, |open| hits::list(archive, &unfiltered, &open).total);
-    match if filter.is_open() { 0 } else { without_filters() } {
+    match if filter.is_open() { 0 } else { hits::count_unfiltered(archive, arguments) } {
         0 if archive.root().search.headings[arguments.kind() as usize].rows() == 0 => "This API has nothing of that `kind`.".to_owned(),
         0 if !other_kinds.is_empty() => format!("No operation matches, but this does:{other_kinds}"),
         0 => "Nothing matches. Try other words for the thing itself, another `kind` (operation, schema, field, guide), or browse by tag.\nMore: list_groups {}".to_owned(),
