@@ -2,8 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 use specbake_runtime::archive::{Column, RecordId, RecordWriter, Source};
 use specbake_runtime::search::{Class, Heading, HeadingId, Kind, Part, Token, Traits};
 
@@ -30,13 +30,18 @@ pub(super) fn write(
 
 fn tokens(vocabulary: &Vocabulary, kind: Kind, words: &[Named]) -> Vec<u8> {
     let entry = |at: usize| &vocabulary[words[at].word.term];
-    let verb = (0..words.len()).find(|&at| words[at].phrase == 0 && vocabulary.as_verb(words[at].word).is_some());
+    // Past the first word, `records` and `links` are things.
+    let is_verb = |at: usize| {
+        vocabulary.as_verb(words[at].word).is_some() && (!words[at].word.form.has_s() || at == 0 && words.len() > 1)
+    };
+    let verb = (0..words.len()).find(|&at| words[at].phrase == 0 && is_verb(at));
     let nouns = (0..words.len()).filter(|&at| Some(at) != verb && entry(at).class == Class::Content);
     let head = nouns.rev().min_by_key(|&at| words[at].phrase);
     let token = |(at, named): (usize, &Named)| {
         let part = match Some(at) {
             at if at == verb => Part::Verb,
             at if at == head => Part::Head,
+            _ if head.is_some_and(|head| words[head].phrase < named.phrase) => Part::Owner,
             _ => Part::Other,
         };
         let weight = (entry(at).rarity[kind as usize] / 3).clamp(1, Token::HEAVIEST);
@@ -54,6 +59,8 @@ pub(super) fn traits(source: &Source, api: &Api<'_>, names: &[Names]) -> Vec<Tra
         counts.entry(same[0]).or_default().0 += same.len();
         same[0].match_indices('/').for_each(|(end, _)| counts.entry(&same[0][..end]).or_default().1 += same.len());
     }
+    let singles = api.operations.iter().zip(&paths).filter_map(|(one, path)| Some((one.method, parent_of_one(path)?)));
+    let singles: HashSet<_> = singles.collect();
     let mut families = HashMap::default();
     let lookups = lookups::lookups(source, &api.operations);
     let traits = |(row, names): (usize, &Names)| {
@@ -66,8 +73,9 @@ pub(super) fn traits(source: &Source, api: &Api<'_>, names: &[Names]) -> Vec<Tra
         Traits {
             is_get: operation.method == "GET",
             has_body: api.records.get(operation.details).body.is_some(),
-            has_placeholder: path.contains('{'),
+            placeholders: path.matches('{').take(255).count() as u8,
             names_one: collection != path,
+            has_single_twin: singles.contains(&(operation.method, path)),
             methods: counts[path].0.min(255) as u8,
             reach: (255.0 * (counts[collection].1 as f32 / paths.len() as f32).sqrt()) as u8,
             family: *families.entry(FixedState::default().hash_one(likeness)).or_insert(next),

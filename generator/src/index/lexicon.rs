@@ -55,6 +55,7 @@ fn add_small_words(vocabulary: &mut Vocabulary) {
                 "question" => Cue::Question,
                 "wish" => Cue::Wish,
                 "target" => Cue::Target,
+                "many" => Cue::Many,
                 _ => Cue::Detail,
             });
         }
@@ -67,20 +68,12 @@ fn add_verbs(vocabulary: &mut Vocabulary) {
         let effects = effects.split(' ').map(effect).fold(Effects::default(), |all, one| all | one);
         for (id, verb) in relate(vocabulary, verbs, VERBS).into_iter().zip(verbs.split_whitespace()) {
             vocabulary[id].effects = vocabulary[id].effects | effects;
-            vocabulary[id].verb_forms = [verb, &third_person(verb)].map(words::form);
+            vocabulary[id].verb_form = words::Form::of(verb);
             // An API often has no operation for `archive` or `rename`, but a field for it in a general update.
             if effects.has(Effects::UPDATE) && !effects.has(Effects::CREATE) {
                 link(vocabulary, id, update, SYNONYMS);
             }
         }
-    }
-}
-
-fn third_person(verb: &str) -> String {
-    match verb.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-        Some(stem) => format!("{stem}ies"),
-        None if verb.ends_with(['s', 'h', 'x', 'o']) => format!("{verb}es"),
-        None => format!("{verb}s"),
     }
 }
 

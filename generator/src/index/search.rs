@@ -4,7 +4,7 @@ use specbake_runtime::archive::{Column, RecordWriter, RowId, Source, Span};
 use specbake_runtime::model::FieldName;
 use specbake_runtime::search::{Class, Effects, Index, Kind, Link, Term, TermId};
 
-use super::documents::{Names, Reader};
+use super::documents::{Named, Names, Reader};
 use super::vocabulary::{Entry, Vocabulary};
 use super::{headings, lexicon};
 use crate::resolve::Api;
@@ -41,7 +41,7 @@ pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldNa
         class: entry.class,
         cue: entry.cue,
         effects: entry.effects,
-        verb_forms: entry.verb_forms,
+        verb_form: entry.verb_form,
         rarity: entry.rarity,
         postings: std::array::from_fn(|kind| entry.postings[kind].bytes()),
         related,
@@ -85,17 +85,13 @@ fn post_all<'r, 's, T>(
 fn add_acronyms(vocabulary: &mut Vocabulary, operations: &[Names]) {
     const FEWEST_USES: usize = 4;
     let mut uses = indexmap::IndexMap::<&[TermId], usize, foldhash::fast::RandomState>::default();
-    let is_noun = |&term: &TermId| {
-        vocabulary[term].effects == Effects::default()
-            && vocabulary[term].text.starts_with(|c: char| c.is_ascii_lowercase())
+    let is_noun = |named: &Named| {
+        vocabulary.as_verb(named.word).is_none()
+            && vocabulary[named.word.term].text.starts_with(|c: char| c.is_ascii_lowercase())
     };
-    let titles: Vec<Vec<TermId>> =
-        operations.iter().map(|names| names.title.iter().map(|named| named.word.term).collect()).collect();
-    for phrase in titles
-        .iter()
-        .flat_map(|title| title.windows(3).chain(title.windows(2)))
-        .filter(|phrase| phrase.iter().all(is_noun))
-    {
+    let runs = operations.iter().flat_map(|names| names.title.split(|named| !is_noun(named)));
+    let runs: Vec<Vec<TermId>> = runs.map(|run| run.iter().map(|named| named.word.term).collect()).collect();
+    for phrase in runs.iter().flat_map(|run| run.windows(3).chain(run.windows(2))) {
         *uses.entry(phrase).or_default() += 1;
     }
     uses.retain(|_, count| *count >= FEWEST_USES);

@@ -18,7 +18,7 @@ pub(super) struct Entry {
     pub class: Class,
     pub cue: Option<Cue>,
     pub effects: Effects,
-    pub verb_forms: [u8; 2],
+    pub verb_form: words::Form,
     pub related: Vec<Link>,
     pub stands_for: Vec<TermId>,
     pub postings: [PostingList; 4],
@@ -29,11 +29,19 @@ pub(super) struct Entry {
     weight: f32,
 }
 
+impl Entry {
+    /// Whether the word lists know it as a word of a script without spaces.
+    pub fn is_listed_pair(&self) -> bool {
+        let is_listed = self.class != Class::Content || self.effects != Effects::default() || !self.related.is_empty();
+        is_listed && self.text.starts_with(words::is_unspaced)
+    }
+}
+
 /// One word of a text.
 #[derive(Clone, Copy)]
 pub(super) struct Word {
     pub term: TermId,
-    pub form: u8,
+    pub form: words::Form,
     /// Whether it only repeats the words before it, joined: `github` after `git` and `hub`.
     pub is_joined: bool,
     /// Whether a joint such as `of` stood right before it.
@@ -90,7 +98,7 @@ impl Vocabulary {
     /// What `word` does, if it is a verb in the form of one.
     pub fn as_verb(&self, word: Word) -> Option<Effects> {
         let entry = &self[word.term];
-        (entry.effects != Effects::default() && entry.verb_forms.contains(&word.form)).then_some(entry.effects)
+        (entry.effects != Effects::default() && entry.verb_form.is_of(word.form)).then_some(entry.effects)
     }
 
     /// The words of `text`, fillers among them.
@@ -142,7 +150,7 @@ impl Vocabulary {
                 self.spellings.extend(
                     (word.len() >= 4 && word.bytes().all(|b| b.is_ascii_lowercase())).then(|| word.as_str().into()),
                 );
-                self.split.push(Word { term, form: words::form(&word), is_joined, opens_phrase: false });
+                self.split.push(Word { term, form: words::Form::of(&word), is_joined, opens_phrase: false });
             }
         };
         let mut parts = 0;

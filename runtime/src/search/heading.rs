@@ -3,6 +3,7 @@
 use wincode::{SchemaRead, SchemaWrite};
 
 use super::TermId;
+use super::words::Form;
 use crate::archive::record_id;
 use crate::model::OperationId;
 
@@ -23,9 +24,11 @@ record_id!(HeadingId => Heading<'a>);
 pub struct Traits {
     pub is_get: bool,
     pub has_body: bool,
-    pub has_placeholder: bool,
+    pub placeholders: u8,
     /// Whether its path ends in a placeholder.
     pub names_one: bool,
+    /// Whether another operation does the same to a single one of its things.
+    pub has_single_twin: bool,
     /// How many operations share its path.
     pub methods: u8,
     /// How much of the API lies under its collection, out of 255. The main things have the most.
@@ -42,6 +45,8 @@ pub enum Part {
     Verb,
     /// The noun for what is acted on: `comments` in "List review comments of an issue".
     Head,
+    /// A word for whose it is: `issue` in the same.
+    Owner,
     Other,
 }
 
@@ -49,8 +54,7 @@ pub enum Part {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
     pub term: TermId,
-    /// See [`super::words::form`].
-    pub form: u8,
+    pub form: Form,
     pub part: Part,
     /// How rare it is, from 1 to [`Token::HEAVIEST`].
     pub weight: u8,
@@ -62,14 +66,14 @@ impl Token {
     #[cfg(feature = "bake")]
     pub fn pack(self) -> [u8; 5] {
         let [low, middle, high] = self.term.pack();
-        [low, middle, high, self.form, self.weight << 2 | self.part as u8]
+        [low, middle, high, self.form.0, self.weight << 2 | self.part as u8]
     }
 
     pub(super) fn unpack(bytes: &[u8]) -> impl Iterator<Item = Self> {
         bytes.as_chunks().0.iter().map(|&[low, middle, high, form, rest]| Self {
             term: TermId::unpack([low, middle, high]),
-            form,
-            part: [Part::Verb, Part::Head, Part::Other, Part::Other][usize::from(rest & 3)],
+            form: Form(form),
+            part: [Part::Verb, Part::Head, Part::Owner, Part::Other][usize::from(rest & 3)],
             weight: rest >> 2,
         })
     }

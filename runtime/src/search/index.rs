@@ -2,6 +2,7 @@
 
 use wincode::{SchemaRead, SchemaWrite};
 
+use super::words::Form;
 use super::{Heading, HeadingId};
 use crate::archive::{Archive, Column, RecordId, Span, Table, row_id};
 
@@ -92,6 +93,8 @@ pub enum Cue {
     Target,
     /// It asks about one thing.
     Detail,
+    /// It asks about several.
+    Many,
 }
 
 /// A stem of the spec or of the word lists.
@@ -102,8 +105,8 @@ pub struct Term<'a> {
     pub cue: Option<Cue>,
     /// What it asks for when it is a query's verb.
     pub effects: Effects,
-    /// The [`super::words::form`]s in which it is one: `activate` and `activates`, but not `active`.
-    pub verb_forms: [u8; 2],
+    /// The form in which it is one: `activate`, but not `active`.
+    pub verb_form: Form,
     /// For each [`Kind`], how rare it is, in units of [`RARITY_UNIT`]. Zero where it does not occur.
     pub rarity: [u8; 4],
     /// For each [`Kind`], the documents that hold it; see `postings`.

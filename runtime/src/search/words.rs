@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
+use wincode::{SchemaRead, SchemaWrite};
 
 /// Takes out accents and width, and keeps letter case, which still has to mark camelCase.
 pub fn plain(text: &str) -> Cow<'_, str> {
@@ -83,9 +84,27 @@ pub fn stem(word: &str) -> Cow<'_, str> {
     }
 }
 
-/// A byte that tells `manager` from `managed` after stemming has made them one.
-pub fn form(word: &str) -> u8 {
-    word.bytes().fold(0u8, |hash, b| hash.wrapping_mul(31).wrapping_add(b))
+/// What stemming loses: which word of a stem it is, as `manager` or `managed`, and whether it ends in an `s`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SchemaRead, SchemaWrite)]
+pub struct Form(pub(super) u8);
+
+impl Form {
+    /// `word` is in lower case.
+    pub fn of(word: &str) -> Self {
+        let has_s = word.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| word.ends_with(ending));
+        let root = word.trim_end_matches(['s', 'e', 'i', 'y']);
+        Self(root.bytes().fold(0u8, |hash, b| hash.wrapping_mul(31).wrapping_add(b)) << 1 | u8::from(has_s))
+    }
+
+    /// Whether it is a plural, or a verb as in "lists the pets".
+    pub fn has_s(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    /// Whether the two are one word, but for an `s`.
+    pub fn is_of(self, other: Self) -> bool {
+        self.0 >> 1 == other.0 >> 1
+    }
 }
 
 #[cfg(test)]
@@ -101,6 +120,16 @@ mod tests {
     #[test]
     fn identifiers_split_into_their_words() {
         assert_eq!(words("listHTTPServers user_IDs v2Beta"), ["list", "http", "servers", "user", "ids", "v2", "beta"]);
+    }
+
+    #[test]
+    fn a_form_tells_another_word_from_a_plural() {
+        for (one, many) in
+            [("policy", "policies"), ("status", "statuses"), ("file", "files"), ("reviewer", "reviewers")]
+        {
+            assert!(Form::of(one).is_of(Form::of(many)) && Form::of(many).has_s() && !Form::of(one).has_s(), "{one}");
+        }
+        assert!(!Form::of("reviewers").is_of(Form::of("reviews")));
     }
 
     #[test]

@@ -189,7 +189,13 @@ impl<'r, 's> Reader<'r, 's> {
             has_noun |= self.vocabulary[word.term].class == Class::Content && self.vocabulary.as_verb(word).is_none();
             Named { word, phrase }
         };
-        words.iter().map(named).take(LONGEST_TITLE).collect()
+        // Without spaces, a pair of characters beside a word that the lists know is half of that word.
+        let is_listed = |at: usize| words.get(at).is_some_and(|word| self.vocabulary[word.term].is_listed_pair());
+        let is_whole = |at: usize| {
+            let is_unspaced = self.vocabulary[words[at].term].text.starts_with(words::is_unspaced);
+            !is_unspaced || is_listed(at) || !(is_listed(at.wrapping_sub(1)) || is_listed(at + 1))
+        };
+        (0..words.len()).filter(|&at| is_whole(at)).map(|at| &words[at]).map(named).take(LONGEST_TITLE).collect()
     }
 
     /// `nearby` are the operation's other words, which show where one such as `invoiceitems` divides.

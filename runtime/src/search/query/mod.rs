@@ -4,7 +4,7 @@ mod guess;
 mod sentence;
 
 use super::index::{Class, Cue, Effects, Kind, Link, RARITY_UNIT, Term, TermId, postings};
-use super::words;
+use super::words::{self, Form};
 use crate::archive::Archive;
 
 /// More words than this add time and no precision.
@@ -40,13 +40,14 @@ impl<'a> Reading<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Word<'a> {
     pub readings: Vec<Reading<'a>>,
-    pub form: u8,
+    pub form: Form,
     pub weight: f32,
     pub effects: Effects,
     pub is_verb: bool,
     /// Whether it is part of what the verb acts on.
     pub is_object: bool,
-    pub is_plural: bool,
+    /// Whether a later phrase says it again, as in "team members of the team".
+    pub is_repeated: bool,
     /// Whether it is a verb such as `restart`, which names an operation as well as any noun.
     is_telling: bool,
     pub is_unspaced: bool,
@@ -168,11 +169,12 @@ impl<'a> Query<'a> {
             return;
         }
         let is_unspaced = text.starts_with(words::is_unspaced);
+        // In "files changed in a commit", `changed` starts to say which files.
+        let is_participle = text.ends_with("ed") && self.words.len() > 1 && Form::of(&self.previous).has_s();
+        self.phrase = self.phrase.saturating_add(is_participle.into());
         let is_one_character = text.chars().nth(1).is_none();
         let weight = if is_unspaced && is_one_character { VAGUE } else { 1.0 };
-        let is_plural = text.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| text.ends_with(ending));
-        let mut word =
-            Word { form: words::form(&text), weight, is_plural, is_unspaced, phrase: self.phrase, ..Word::default() };
+        let mut word = Word { form: Form::of(&text), weight, is_unspaced, phrase: self.phrase, ..Word::default() };
         let compound = if is_unspaced { None } else { self.compound(&text) };
         let mut parts = Vec::new();
         let mut is_filler = false;
@@ -185,7 +187,7 @@ impl<'a> Query<'a> {
                 term.cue.into_iter().for_each(|cue| self.note(cue));
                 // "Creating a user" has a verb, but "billing address" and "active users" have none.
                 let is_gerund = text.ends_with("ing") && self.words.is_empty() && !term.effects.has(Effects::ACT);
-                if !term.verb_forms.contains(&word.form) && !is_gerund {
+                if !term.verb_form.is_of(word.form) && !is_gerund {
                     word.effects = Effects::default();
                 }
                 if term.class == Class::Vague {
@@ -221,8 +223,7 @@ impl<'a> Query<'a> {
         } else {
             for id in parts {
                 let term = self.archive.row(id);
-                let mut part =
-                    Word { form: words::form(term.text), weight: 0.75, readings: Vec::new(), ..word.clone() };
+                let mut part = Word { form: Form::of(term.text), weight: 0.75, readings: Vec::new(), ..word.clone() };
                 part.readings.push(Reading::of(id, &term, 1.0));
                 part.readings.extend(word.readings.iter().map(|&whole| Reading { is_shared: true, ..whole }));
                 self.words.push(part);
@@ -235,7 +236,7 @@ impl<'a> Query<'a> {
             Cue::Article => self.words.len() == 1,
             Cue::Question | Cue::Wish => self.words.is_empty(),
             Cue::Target => !self.words.is_empty(),
-            Cue::Detail => true,
+            Cue::Detail | Cue::Many => true,
         };
         self.cues |= u8::from(counts) << cue as u8;
         self.has_owner |= cue == Cue::Target && self.phrase == 1;
@@ -264,8 +265,9 @@ impl<'a> Query<'a> {
     /// Adds a word, unless it repeats one.
     fn push(&mut self, word: Word<'a>) {
         let own = |word: &Word<'_>| word.readings.first().map(|reading| reading.term);
-        if own(&word).is_none() || !self.words.iter().any(|known| own(known) == own(&word)) {
-            self.words.push(word);
+        match self.words.iter_mut().find(|known| own(known).is_some() && own(known) == own(&word)) {
+            Some(known) => known.is_repeated |= known.phrase < word.phrase,
+            None => self.words.push(word),
         }
     }
 

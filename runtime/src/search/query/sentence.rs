@@ -68,14 +68,14 @@ impl Query<'_> {
             // At the end, a word such as `link` or `schedule` is more likely a noun.
             let is_plain = word.effects.has(Effects::READS | Effects::DELETE) || !word.effects.has(Effects::ACT);
             let closes = at == last && word.phrase == 0 && !opens_with_verb && is_plain;
-            let is_placed = word.is_unspaced || at == 0 || (!word.is_plural && (at == 1 || closes));
+            let is_placed = word.is_unspaced || at == 0 || (!word.form.has_s() && (at == 1 || closes));
             is_placed && word.effects.has(if is_question { Effects::READS } else { Effects::READS | Effects::WRITES })
         };
         let Some((at, _)) = self.words.iter().enumerate().find(can_be_verb) else {
             // There are few ways to say "read" or "delete", so a verb that is in no list asks for another change.
             let is_foreign = |word: &Word<'_>| word.readings.iter().all(Reading::is_in_passing);
             if let [first, second, ..] = &mut self.words[..]
-                && !(first.is_unspaced || first.is_plural || is_question)
+                && !(first.is_unspaced || first.form.has_s() || is_question)
                 && (opens_with_verb || (is_foreign(first) && !is_foreign(second) && second.phrase == 0))
             {
                 (self.effects, first.is_verb, first.is_telling) =
@@ -124,7 +124,7 @@ impl Query<'_> {
             word.is_object = word.phrase == first && is_noun(word);
             word.weight /= 1.0 + 0.08 * f32::from(word.phrase.saturating_sub(first));
         }
-        let is_plural = self.head().is_some_and(|head| self.words[head].is_plural);
+        let is_plural = self.head().is_some_and(|head| self.words[head].form.has_s());
         let search = self.term("search").map(|(id, _)| id);
         let is_plural = is_plural
             || self

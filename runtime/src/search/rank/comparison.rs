@@ -17,11 +17,12 @@ pub(super) struct Comparison {
     /// How many of its words the query lacks, and what they weigh in units of the heaviest word.
     pub unsaid: f32,
     pub unsaid_weight: f32,
-    /// The share of the query that it has just as typed, and that it has right after the word before.
+    /// The share of the query that it has as the very word, and that it has right after the word before.
     pub exact: f32,
     pub in_order: f32,
-    /// 1 if it has a noun of the query in another form, such as the plural.
-    pub other_form: f32,
+    /// 1 if it has a noun of the query in the other number, and if it has another word of the same stem.
+    pub other_number: f32,
+    pub other_word: f32,
     /// How like the query's first word its own is.
     pub opening: f32,
     /// How like a word of the query its verb is.
@@ -33,6 +34,9 @@ pub(super) struct Comparison {
     pub head_exact: f32,
     /// How like the query's head noun any of its words is.
     pub has_head: f32,
+    /// The share of the query that names its owner, within the query's object and after it.
+    pub owner_in_object: f32,
+    pub owner_is_owner: f32,
 }
 
 pub(super) struct Comparer<'q> {
@@ -83,9 +87,10 @@ impl<'q> Comparer<'q> {
                 previous = None;
                 continue;
             };
-            let is_exact = likeness == 1.0 && token.form == self.words[at].form;
+            let is_same_word = likeness == 1.0 && token.form.is_of(self.words[at].form);
+            let is_exact = is_same_word && token.form == self.words[at].form;
             found[at] = found[at].max(likeness);
-            exact |= u64::from(is_exact) << at;
+            exact |= u64::from(is_same_word) << at;
             in_order |= u64::from(previous.replace(at).is_some_and(|previous| previous + 1 == at)) << at;
             result.said += weight * likeness.sqrt();
             result.unsaid_weight += weight * (1.0 - likeness);
@@ -96,7 +101,7 @@ impl<'q> Comparer<'q> {
                 result.has_head = result.has_head.max(likeness);
             }
             if likeness == 1.0 && !is_exact && token.part != Part::Verb {
-                result.other_form = 1.0;
+                *(if is_same_word { &mut result.other_number } else { &mut result.other_word }) = 1.0;
             }
             match token.part {
                 Part::Verb => result.verb = likeness,
@@ -105,6 +110,10 @@ impl<'q> Comparer<'q> {
                     result.head_is_head = if Some(at) == self.head { likeness } else { 0.0 };
                     result.head_exact = f32::from(is_exact);
                 }
+                Part::Owner if self.words[at].is_object && !self.words[at].is_repeated => {
+                    result.owner_in_object += likeness * self.shares[at]
+                }
+                Part::Owner => result.owner_is_owner += likeness * self.shares[at],
                 Part::Other => {}
             }
         }

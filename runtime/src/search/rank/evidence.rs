@@ -8,9 +8,9 @@ use crate::search::{Cue, Effects, Heading, Query};
 /// A neighbour in the spec is mostly on the same thing, and may have the word that an operation lacks.
 const NEIGHBOURS: usize = 3;
 /// How many numbers tell of the query, of an operation as a whole, and of each of its title and path.
-const PER_QUERY: usize = 16;
-const OVERALL: usize = 27;
-const PER_NAME: usize = 12;
+const PER_QUERY: usize = 18;
+const OVERALL: usize = 28;
+const PER_NAME: usize = 15;
 
 /// What kind of thing a query asks. These favour no operation; they change what the other numbers are worth.
 pub(super) fn of_query(query: &Query<'_>) -> [f32; PER_QUERY] {
@@ -26,9 +26,11 @@ pub(super) fn of_query(query: &Query<'_>) -> [f32; PER_QUERY] {
         query.has(Cue::Wish).into(),
         query.has(Cue::Target).into(),
         query.has(Cue::Detail).into(),
+        query.has(Cue::Many).into(),
         query.has_values.into(),
-        query.head().is_some_and(|head| query.words[head].is_plural).into(),
-        query.words.last().is_some_and(|word| word.is_plural).into(),
+        query.names_something().into(),
+        query.head().is_some_and(|head| query.words[head].form.has_s()).into(),
+        query.words.last().is_some_and(|word| word.form.has_s()).into(),
         query.words.first().is_some_and(|word| word.is_verb).into(),
         query.words.first().is_some_and(|word| word.is_unspaced).into(),
         (query.words.len().min(16) as f32).sqrt(),
@@ -99,8 +101,9 @@ impl<'q> Witness<'q> {
             does(Effects::DEPRECATED),
             traits.is_get.into(),
             traits.has_body.into(),
-            traits.has_placeholder.into(),
+            traits.placeholders.min(3).into(),
             traits.names_one.into(),
+            traits.has_single_twin.into(),
             traits.methods.min(4).into(),
             f32::from(traits.reach) / 255.0,
         ];
@@ -144,13 +147,16 @@ fn numbers(heading: &Comparison) -> [f32; PER_NAME] {
         heading.unsaid_weight.sqrt(),
         heading.exact,
         heading.in_order,
-        heading.other_form,
+        heading.other_number,
+        heading.other_word,
         heading.opening,
         heading.verb,
         heading.head_in_object,
         heading.head_is_head,
         heading.head_exact,
         heading.has_head,
+        heading.owner_in_object,
+        heading.owner_is_owner,
     ]
 }
 
