@@ -2,7 +2,7 @@
 
 use specbake_runtime::archive::{Column, RecordWriter, RowId, Source, Span};
 use specbake_runtime::model::FieldName;
-use specbake_runtime::search::{Class, Effects, Index, Kind, Link, Term, TermId};
+use specbake_runtime::search::{Class, Effects, Index, Kind, Link, Postings, Term, TermId};
 
 use super::documents::{Named, Names, Reader};
 use super::vocabulary::{Entry, Vocabulary};
@@ -35,6 +35,8 @@ pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldNa
     });
     let effects = records.bytes(&names[0].iter().map(|names| names.effects.0).collect::<Vec<_>>());
     let (spellings, spellings_by_initial) = spellings(records, &vocabulary);
+    let rarities = records.bytes(&vocabulary.entries.iter().flat_map(|entry| entry.rarity).collect::<Vec<_>>());
+    let postings = std::array::from_fn(|kind| postings(records, &vocabulary, kind));
     let related: Vec<_> = vocabulary.entries.iter().map(|entry| related(&vocabulary, entry)).collect();
     let terms = vocabulary.entries.iter().zip(&related).map(|(entry, related)| Term {
         text: &entry.text,
@@ -42,8 +44,6 @@ pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldNa
         cue: entry.cue,
         effects: entry.effects,
         verb_form: entry.verb_form,
-        rarity: entry.rarity,
-        postings: std::array::from_fn(|kind| entry.postings[kind].bytes()),
         related,
         stands_for: Some(entry.stands_for.clone())
             .filter(|words| words.iter().all(|&word| is_used(&vocabulary, word)))
@@ -51,7 +51,25 @@ pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldNa
     });
     let terms: Vec<Term<'_>> = terms.collect();
     let terms_by_text = records.table(terms.iter().enumerate().map(|(row, term)| (term.text, TermId::new(row))));
-    Index { terms: records.rows::<TermId>(&terms), terms_by_text, spellings, spellings_by_initial, effects, headings }
+    Index {
+        terms: records.rows::<TermId>(&terms),
+        terms_by_text,
+        rarities,
+        postings,
+        spellings,
+        spellings_by_initial,
+        effects,
+        headings,
+    }
+}
+
+fn postings(records: &mut RecordWriter, vocabulary: &Vocabulary, kind: usize) -> Postings {
+    let (mut lists, mut starts) = (Vec::new(), vec![0]);
+    for entry in &vocabulary.entries {
+        lists.extend_from_slice(entry.postings[kind].bytes());
+        starts.push(lists.len() as u32);
+    }
+    Postings { lists: records.bytes(&lists), starts: records.column(starts) }
 }
 
 fn is_used(vocabulary: &Vocabulary, term: TermId) -> bool {

@@ -5,6 +5,20 @@ use wincode::{SchemaRead, SchemaWrite};
 use super::{Column, Wire};
 use crate::model::Root;
 
+/// A place in a section. In a large spec most are past 64 KiB, where a varint would take five bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SchemaRead, SchemaWrite)]
+pub(crate) struct Offset([u8; 4]);
+
+impl Offset {
+    pub fn new(offset: u32) -> Self {
+        Self(offset.to_le_bytes())
+    }
+
+    pub fn get(self) -> u32 {
+        u32::from_le_bytes(self.0)
+    }
+}
+
 /// The offset of a record. Equal records are stored once, so equal ids mean equal content.
 pub trait RecordId: Copy {
     type Record<'a>: SchemaRead<'a, Wire, Dst = Self::Record<'a>> + SchemaWrite<Wire, Src = Self::Record<'a>>;
@@ -25,17 +39,17 @@ pub trait RowId: Copy {
 macro_rules! record_id {
     ($id:ident => $record:ty) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, wincode::SchemaRead, wincode::SchemaWrite)]
-        pub struct $id(u32);
+        pub struct $id($crate::archive::Offset);
 
         impl $crate::archive::RecordId for $id {
             type Record<'a> = $record;
 
             fn at(offset: u32) -> Self {
-                Self(offset)
+                Self($crate::archive::Offset::new(offset))
             }
 
             fn offset(self) -> u32 {
-                self.0
+                self.0.get()
             }
         }
     };

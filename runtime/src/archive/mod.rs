@@ -26,8 +26,8 @@ use wincode::int_encoding::{LittleEndian, VarInt};
 use wincode::len::BincodeLen;
 use wincode::{SchemaRead, SchemaWrite};
 
+pub(crate) use self::ids::{Offset, record_id, row_id};
 pub use self::ids::{RecordId, RowId};
-pub(crate) use self::ids::{record_id, row_id};
 pub use self::source::{Content, KeyId, Source, Value, ValueId};
 pub use self::table::Table;
 #[cfg(feature = "bake")]

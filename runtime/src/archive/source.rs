@@ -8,16 +8,16 @@ use std::borrow::Cow;
 use wincode::{SchemaRead, SchemaWrite};
 
 use super::blocks::Blocks;
-use super::{decode, unpack};
+use super::{Offset, decode, unpack};
 use crate::pointer;
 
 /// A value of the source. Equal ids mean equal values, and the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SchemaRead, SchemaWrite)]
-pub struct ValueId(pub(super) u32);
+pub struct ValueId(pub(super) Offset);
 
 /// An object key of the source. Equal ids mean equal keys, and the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SchemaRead, SchemaWrite)]
-pub struct KeyId(pub(super) u32);
+pub struct KeyId(pub(super) Offset);
 
 #[derive(SchemaRead, SchemaWrite)]
 pub(super) enum Stored<'a> {
@@ -53,7 +53,7 @@ impl Source {
     }
 
     pub fn key(&self, id: KeyId) -> &str {
-        decode(&self.keys, id.0)
+        decode(&self.keys, id.0.get())
     }
 
     /// A scalar as the spec spells it, or nothing.
@@ -121,7 +121,7 @@ impl<'a> Value<'a> {
 
     pub fn keyed_entries(self) -> impl ExactSizeIterator<Item = (KeyId, Self)> + Clone {
         let (list, ids) = self.object();
-        unpack(list.keys).zip(unpack(ids)).map(move |(key, id)| (KeyId(key), self.at(id)))
+        unpack(list.keys).zip(unpack(ids)).map(move |(key, id)| (KeyId(Offset::new(key)), self.at(id)))
     }
 
     pub fn entries(self) -> impl ExactSizeIterator<Item = (&'a str, Self)> + Clone {
@@ -142,7 +142,7 @@ impl<'a> Value<'a> {
             let order = |&index: &[u8; 4]| key_at(u32::from_le_bytes(index) as usize).cmp(key.as_bytes());
             nth(list.sorted, list.sorted.as_chunks().0.binary_search_by(order).ok()?) as usize
         };
-        Some((KeyId(nth(list.keys, index)), self.at(nth(ids, index))))
+        Some((KeyId(Offset::new(nth(list.keys, index))), self.at(nth(ids, index))))
     }
 
     /// The entries of the object at `key`.
@@ -195,7 +195,7 @@ impl<'a> Value<'a> {
     }
 
     fn stored(self) -> Stored<'a> {
-        let (block, offset) = self.source.values.around(self.id.0);
+        let (block, offset) = self.source.values.around(self.id.0.get());
         decode(block, offset)
     }
 
@@ -207,6 +207,6 @@ impl<'a> Value<'a> {
     }
 
     fn at(self, id: u32) -> Self {
-        self.source.value(ValueId(id))
+        self.source.value(ValueId(Offset::new(id)))
     }
 }

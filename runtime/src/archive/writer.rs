@@ -10,7 +10,7 @@ use wincode::SchemaWrite;
 use super::blocks::Blocks;
 use super::source::{KeyList, Stored};
 use super::{
-    Archive, Column, Content, KeyId, RecordId, RowId, Source, Span, Table, ValueId, Wire, decode, pack, unpack,
+    Archive, Column, Content, KeyId, Offset, RecordId, RowId, Source, Span, Table, ValueId, Wire, decode, pack, unpack,
 };
 use crate::model::Root;
 
@@ -53,12 +53,28 @@ impl Heap {
     }
 }
 
+/// The values section, and where each of its blocks ends.
+#[derive(Default)]
+struct Values {
+    heap: Heap,
+    block_ends: Vec<u32>,
+}
+
+impl Values {
+    fn store(&mut self, value: &Stored<'_>) -> ValueId {
+        let (before, offset) = (self.heap.len(), self.heap.intern(value));
+        if offset == before {
+            Blocks::note_record(&mut self.block_ends, offset, self.heap.len());
+        }
+        ValueId(Offset::new(offset))
+    }
+}
+
 /// Writes the normalized source, children before parents.
 #[derive(Default)]
 pub struct SourceWriter {
     keys: Heap,
-    values: Heap,
-    block_ends: Vec<u32>,
+    values: Values,
     key_lists: HashTable<(u32, u64)>,
     packed: Vec<u8>,
 }
@@ -75,44 +91,36 @@ impl SourceWriter {
             Content::Array => return self.array(&[]),
             Content::Object => return self.object(std::iter::empty(), &[]),
         };
-        Self::store(&mut self.values, &mut self.block_ends, &stored)
+        self.values.store(&stored)
     }
 
     pub fn array(&mut self, items: &[ValueId]) -> ValueId {
         self.repack(items);
-        Self::store(&mut self.values, &mut self.block_ends, &Stored::Array(&self.packed))
+        self.values.store(&Stored::Array(&self.packed))
     }
 
     /// Adds an object with one value for each key. No key may repeat.
     pub fn object<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone, values: &[ValueId]) -> ValueId {
         let list = self.key_list(keys);
         self.repack(values);
-        Self::store(&mut self.values, &mut self.block_ends, &Stored::Object(list, &self.packed))
+        self.values.store(&Stored::Object(list, &self.packed))
     }
 
     /// The id that `text` has or would have as a key.
     pub fn key(&mut self, text: &str) -> KeyId {
-        KeyId(self.keys.intern(&text))
+        KeyId(Offset::new(self.keys.intern(&text)))
     }
 
     pub fn finish(self) -> Source {
         Source {
             keys: self.keys.bytes.into(),
-            values: Blocks::Plain { bytes: self.values.bytes, ends: self.block_ends },
+            values: Blocks::Plain { bytes: self.values.heap.bytes, ends: self.values.block_ends },
         }
-    }
-
-    fn store(values: &mut Heap, block_ends: &mut Vec<u32>, value: &Stored<'_>) -> ValueId {
-        let (before, offset) = (values.len(), values.intern(value));
-        if offset == before {
-            Blocks::note_record(block_ends, offset, values.len());
-        }
-        ValueId(offset)
     }
 
     fn repack(&mut self, ids: &[ValueId]) {
         self.packed.clear();
-        self.packed.extend(ids.iter().flat_map(|id| id.0.to_le_bytes()));
+        self.packed.extend(ids.iter().flat_map(|id| id.0.get().to_le_bytes()));
     }
 
     fn key_list<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone) -> u32 {

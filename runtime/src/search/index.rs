@@ -4,7 +4,7 @@ use wincode::{SchemaRead, SchemaWrite};
 
 use super::words::Form;
 use super::{Heading, HeadingId};
-use crate::archive::{Archive, Column, RecordId, Span, Table, row_id};
+use crate::archive::{Archive, Column, RecordId, RowId, Span, Table, row_id};
 
 /// What a search looks through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -20,6 +20,9 @@ pub enum Kind {
 pub struct Index {
     pub terms: Column,
     pub terms_by_text: Table,
+    /// Four bytes for each term: how rare it is in each [`Kind`], in units of [`RARITY_UNIT`]. Zero where it is not.
+    pub rarities: Span,
+    pub postings: [Postings; 4],
     /// The spec's words in byte order, one a line, for finding those spelled like an unknown word.
     pub spellings: Span,
     /// Where in `spellings` each letter starts, and where the last ends.
@@ -28,6 +31,14 @@ pub struct Index {
     pub effects: Span,
     /// For each [`Kind`], one [`Heading`] per document.
     pub headings: [Column; 4],
+}
+
+/// The posting lists of one [`Kind`], back to back; see `postings`.
+#[derive(Debug, SchemaRead, SchemaWrite)]
+pub struct Postings {
+    pub lists: Span,
+    /// Where each term's list starts, and where the last ends.
+    pub starts: Column,
 }
 
 /// What an operation does, or what a verb asks for: a set of bits.
@@ -107,10 +118,6 @@ pub struct Term<'a> {
     pub effects: Effects,
     /// The form in which it is one: `activate`, but not `active`.
     pub verb_form: Form,
-    /// For each [`Kind`], how rare it is, in units of [`RARITY_UNIT`]. Zero where it does not occur.
-    pub rarity: [u8; 4],
-    /// For each [`Kind`], the documents that hold it; see `postings`.
-    pub postings: [&'a [u8]; 4],
     /// Packed links to the terms of the spec that a query may mean by it.
     pub related: &'a [u8],
     /// The words that it is short for, as `pr` is for `pull request`.
@@ -158,6 +165,17 @@ impl Index {
         Some((id, archive.row(id))).filter(|(_, term)| term.text == stem)
     }
 
+    pub(super) fn rarity(&self, archive: &Archive, term: TermId) -> [u8; 4] {
+        archive.bytes(self.rarities).as_chunks().0[term.index()]
+    }
+
+    /// Calls `visit` with each document that holds `term`, and how strongly, out of 255.
+    pub(super) fn visit_postings(&self, archive: &Archive, kind: Kind, term: TermId, visit: impl FnMut(usize, u8)) {
+        let Postings { lists, starts } = self.postings[kind as usize];
+        let start = |row| archive.cell(starts, row) as usize;
+        postings(&archive.bytes(lists)[start(term.index())..start(term.index() + 1)], visit);
+    }
+
     pub(crate) fn heading<'a>(&self, archive: &'a Archive, kind: Kind, document: u32) -> Heading<'a> {
         archive.get(HeadingId::at(archive.cell(self.headings[kind as usize], document as usize)))
     }
@@ -174,11 +192,9 @@ impl Index {
     }
 }
 
-/// Reads a posting list as documents and how strongly each holds the term, out of 255.
-///
 /// A posting is two bytes: the distance from the last document, then the strength. A strength of zero
 /// marks a filler that only skips its distance times 256.
-pub(super) fn postings(bytes: &[u8], mut visit: impl FnMut(usize, u8)) {
+fn postings(bytes: &[u8], mut visit: impl FnMut(usize, u8)) {
     let mut document = 0;
     for &[gap, strength] in bytes.as_chunks().0 {
         if strength == 0 {

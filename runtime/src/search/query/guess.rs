@@ -13,7 +13,8 @@ impl<'a> Query<'a> {
         let is_like = |known: &&[u8]| known.starts_with(typed) || (typed.len() >= 5 && within_one_edit(typed, known));
         let spellings = self.archive.root().search.spellings_like(self.archive, typed[0]);
         let terms = spellings.filter(is_like).take(8).filter_map(|known| self.in_spec(str::from_utf8(known).ok()?));
-        terms.max_by_key(|(_, term)| term.postings[Kind::Operation as usize].len())
+        // A term that no operation has is the least likely.
+        terms.min_by_key(|&(id, _)| self.reading(id, 1.0).rarity[Kind::Operation as usize].wrapping_sub(1))
     }
 
     /// The two words of the spec that an unknown one is made of.

@@ -3,7 +3,7 @@
 mod guess;
 mod sentence;
 
-use super::index::{Class, Cue, Effects, Kind, Link, RARITY_UNIT, Term, TermId, postings};
+use super::index::{Class, Cue, Effects, Kind, Link, RARITY_UNIT, Term, TermId};
 use super::words::{self, Form};
 use crate::archive::Archive;
 
@@ -14,32 +14,18 @@ const VAGUE: f32 = 0.35;
 
 /// A term that can stand for a word.
 #[derive(Clone, Copy)]
-pub(super) struct Reading<'a> {
+pub(super) struct Reading {
     pub term: TermId,
     /// 1 for the word itself, less for a synonym or a guess.
     pub likeness: f32,
     /// Whether it stands for a compound, of which this word is one half.
     is_shared: bool,
     pub rarity: [u8; 4],
-    pub postings: [&'a [u8]; 4],
-}
-
-impl<'a> Reading<'a> {
-    fn of(id: TermId, term: &Term<'a>, likeness: f32) -> Self {
-        Self { term: id, likeness, is_shared: false, rarity: term.rarity, postings: term.postings }
-    }
-
-    /// Whether operations have it at most deep in their prose.
-    fn is_in_passing(&self) -> bool {
-        let mut strongest = 0;
-        postings(self.postings[Kind::Operation as usize], |_, strength| strongest = strongest.max(strength));
-        strongest < 20
-    }
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Word<'a> {
-    pub readings: Vec<Reading<'a>>,
+pub(super) struct Word {
+    pub readings: Vec<Reading>,
     pub form: Form,
     pub weight: f32,
     pub effects: Effects,
@@ -56,9 +42,9 @@ pub(super) struct Word<'a> {
     phrase: u8,
 }
 
-impl Word<'_> {
+impl Word {
     /// What a match through `reading` is worth. A rare synonym is worth no more than the word itself.
-    pub fn worth(&self, reading: &Reading<'_>, kind: Kind) -> f32 {
+    pub fn worth(&self, reading: &Reading, kind: Kind) -> f32 {
         let own = self.readings.first().map(|own| own.rarity[kind as usize]).filter(|&own| own > 0);
         let rarity = reading.rarity[kind as usize].min(own.unwrap_or(u8::MAX));
         self.weight * reading.likeness * f32::from(rarity) * RARITY_UNIT
@@ -76,12 +62,12 @@ impl Word<'_> {
 
 pub(crate) struct Query<'a> {
     archive: &'a Archive,
-    pub(super) words: Vec<Word<'a>>,
+    pub(super) words: Vec<Word>,
     /// What its verb asks for.
     pub(super) effects: Effects,
     /// The last word read, for joining it to the next.
     previous: String,
-    fillers: Vec<Word<'a>>,
+    fillers: Vec<Word>,
     phrase: u8,
     /// One bit for each [`Cue`] that stands where it counts.
     cues: u8,
@@ -161,7 +147,7 @@ impl<'a> Query<'a> {
     }
 
     fn in_spec(&self, word: &str) -> Option<(TermId, Term<'a>)> {
-        self.term(word).filter(|(_, term)| term.rarity != [0; 4] && !term.class.is_filler())
+        self.term(word).filter(|(id, term)| self.reading(*id, 1.0).rarity != [0; 4] && !term.class.is_filler())
     }
 
     fn add(&mut self, text: String) {
@@ -224,7 +210,7 @@ impl<'a> Query<'a> {
             for id in parts {
                 let term = self.archive.row(id);
                 let mut part = Word { form: Form::of(term.text), weight: 0.75, readings: Vec::new(), ..word.clone() };
-                part.readings.push(Reading::of(id, &term, 1.0));
+                part.readings.push(self.reading(id, 1.0));
                 part.readings.extend(word.readings.iter().map(|&whole| Reading { is_shared: true, ..whole }));
                 self.words.push(part);
             }
@@ -263,20 +249,23 @@ impl<'a> Query<'a> {
     }
 
     /// Adds a word, unless it repeats one.
-    fn push(&mut self, word: Word<'a>) {
-        let own = |word: &Word<'_>| word.readings.first().map(|reading| reading.term);
+    fn push(&mut self, word: Word) {
+        let own = |word: &Word| word.readings.first().map(|reading| reading.term);
         match self.words.iter_mut().find(|known| own(known).is_some() && own(known) == own(&word)) {
             Some(known) => known.is_repeated |= known.phrase < word.phrase,
             None => self.words.push(word),
         }
     }
 
-    fn read_as(&self, word: &mut Word<'a>, id: TermId, term: &Term<'a>, likeness: f32) {
+    fn read_as(&self, word: &mut Word, id: TermId, term: &Term<'a>, likeness: f32) {
         word.effects = term.effects;
-        let related = Link::unpack(term.related).map(|link| {
-            Reading::of(link.term, &self.archive.row(link.term), likeness * f32::from(link.likeness) / 255.0)
-        });
-        word.readings.extend([Reading::of(id, term, likeness)].into_iter().chain(related));
+        let related = Link::unpack(term.related).map(|link| (link.term, f32::from(link.likeness) / 255.0));
+        word.readings
+            .extend([(id, 1.0)].into_iter().chain(related).map(|(id, close)| self.reading(id, likeness * close)));
+    }
+
+    fn reading(&self, term: TermId, likeness: f32) -> Reading {
+        Reading { term, likeness, is_shared: false, rarity: self.archive.root().search.rarity(self.archive, term) }
     }
 
     fn compound(&self, second_half: &str) -> Option<(TermId, Term<'a>)> {

@@ -1,6 +1,7 @@
 //! Finds a query's verb and its object, and weighs the words by their part in it.
 
 use super::{Query, Reading, VAGUE, Word};
+use crate::archive::Archive;
 use crate::search::{Cue, Effects, Kind, TermId};
 
 impl Query<'_> {
@@ -64,7 +65,7 @@ impl Query<'_> {
     fn find_verb(&mut self) {
         let (is_question, opens_with_verb) = (self.has(Cue::Question), self.has(Cue::Article));
         let last = self.words.len().saturating_sub(1);
-        let can_be_verb = |&(at, word): &(usize, &Word<'_>)| {
+        let can_be_verb = |&(at, word): &(usize, &Word)| {
             // At the end, a word such as `link` or `schedule` is more likely a noun.
             let is_plain = word.effects.has(Effects::READS | Effects::DELETE) || !word.effects.has(Effects::ACT);
             let closes = at == last && word.phrase == 0 && !opens_with_verb && is_plain;
@@ -73,7 +74,8 @@ impl Query<'_> {
         };
         let Some((at, _)) = self.words.iter().enumerate().find(can_be_verb) else {
             // There are few ways to say "read" or "delete", so a verb that is in no list asks for another change.
-            let is_foreign = |word: &Word<'_>| word.readings.iter().all(Reading::is_in_passing);
+            let archive = self.archive;
+            let is_foreign = |word: &Word| word.readings.iter().all(|reading| is_in_passing(archive, reading));
             if let [first, second, ..] = &mut self.words[..]
                 && !(first.is_unspaced || first.form.has_s() || is_question)
                 && (opens_with_verb || (is_foreign(first) && !is_foreign(second) && second.phrase == 0))
@@ -110,7 +112,7 @@ impl Query<'_> {
         {
             (word.is_vague, word.weight) = (true, VAGUE);
         }
-        let is_noun = |word: &Word<'_>| {
+        let is_noun = |word: &Word| {
             !word.is_verb && !word.is_vague && !word.is_unspaced && word.best_worth(Kind::Operation) > 0.0
         };
         let named = || self.words.iter().filter(|word| !word.is_verb && !word.is_vague && !word.is_unspaced);
@@ -134,10 +136,18 @@ impl Query<'_> {
         if self.effects == Effects::READS {
             self.effects = if is_plural { Effects::LIST } else { Effects::READ };
             // "Get books" says what "list books" does.
-            let list = self.term("list").filter(|_| is_plural);
-            if let Some((verb, (id, term))) = self.words.iter_mut().find(|word| word.is_verb).zip(list) {
-                verb.readings.push(Reading::of(id, &term, 1.0));
+            let list = self.term("list").filter(|_| is_plural).map(|(id, _)| self.reading(id, 1.0));
+            if let Some((verb, list)) = self.words.iter_mut().find(|word| word.is_verb).zip(list) {
+                verb.readings.push(list);
             }
         }
     }
+}
+
+/// Whether operations have a term at most deep in their prose.
+fn is_in_passing(archive: &Archive, reading: &Reading) -> bool {
+    let mut strongest = 0;
+    let note = |_, strength: u8| strongest = strength.max(strongest);
+    archive.root().search.visit_postings(archive, Kind::Operation, reading.term, note);
+    strongest < 20
 }

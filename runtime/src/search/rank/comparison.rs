@@ -40,7 +40,7 @@ pub(super) struct Comparison {
 }
 
 pub(super) struct Comparer<'q> {
-    words: &'q [Word<'q>],
+    words: &'q [Word],
     shares: &'q [f32],
     head: Option<usize>,
     /// A hash table of the query's terms, each with the word that it stands for and how closely.

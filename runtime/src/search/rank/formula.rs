@@ -3,6 +3,9 @@
 //! A plain weighted sum cannot say that a plural asks for a list, or that a field matters most to an update. So there
 //! are several sums, and all but the first count only where they are above zero.
 
+use wide::bytemuck::cast;
+use wide::f32x4;
+
 pub const UNITS: usize = 16;
 
 pub struct Formula<'w> {
@@ -17,11 +20,15 @@ pub struct Formula<'w> {
 impl Formula<'_> {
     /// The sums for the first numbers of the evidence, or for all.
     pub fn sums(&self, evidence: &[f32]) -> [f32; UNITS] {
-        let mut sums = self.start;
+        // Written out, `splat` too, since a build for size neither unrolls nor vectorizes a loop.
+        let quarters = |row: &[f32; UNITS]| -> [f32x4; 4] { cast(*row) };
+        let [mut a, mut b, mut c, mut d] = quarters(&self.start);
         for (&number, weights) in evidence.iter().zip(self.inputs) {
-            sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += number * weight);
+            let (number, weights) = (f32x4::from_array([number, number, number, number]), quarters(weights));
+            (a, b, c, d) =
+                (a + number * weights[0], b + number * weights[1], c + number * weights[2], d + number * weights[3]);
         }
-        sums
+        cast([a, b, c, d])
     }
 
     /// Whether a sum adds to the merit.

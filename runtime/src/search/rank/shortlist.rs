@@ -1,11 +1,9 @@
 //! The first stage: how strongly each document holds each word, and which documents lead.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use wide::{u8x16, u16x8};
 
 use super::Hit;
 use crate::archive::Archive;
-use crate::search::index::postings;
 use crate::search::{Effects, Kind, Query};
 
 /// Rows are padded to a multiple of this, so that they add up in vector registers.
@@ -31,9 +29,9 @@ impl<'q> Strengths<'q> {
         for ((word, row), best) in query.words.iter().zip(cells.chunks_exact_mut(width)).zip(&shares) {
             for reading in &word.readings {
                 // A word counts once, through the reading that suits the document best.
-                let scale = (256.0 * word.worth(reading, kind) / best) as u16;
-                postings(reading.postings[kind as usize], |document, strength| {
-                    row[document] = row[document].max((u16::from(strength) * scale).div_ceil(256) as u8);
+                let scale = (256.0 * word.worth(reading, kind) / best) as u32;
+                index.visit_postings(archive, kind, reading.term, |document, strength| {
+                    row[document] = row[document].max(((u32::from(strength) * scale + 255) >> 8) as u8);
                 });
             }
         }
@@ -57,49 +55,69 @@ impl<'q> Strengths<'q> {
         let has_subject = self.query.words.iter().any(|word| word.is_subject());
         let subject = self.rows().zip(&self.query.words).filter(|(_, word)| !has_subject || word.is_subject());
         let subject: Vec<&[u8]> = subject.map(|(row, _)| row).collect();
-        let held = |document: u32| subject.iter().filter(|row| row[document as usize] > 0).count();
 
         let mut fits = [None; 256];
-        let mut leaders = BinaryHeap::with_capacity(wanted.min(self.width));
-        let mut floor = 0;
-        for (sums, first) in self.sums().iter().zip((0u32..).step_by(LANES)) {
-            if sums.iter().fold(0, |most, &sum| sum.max(most)) <= floor {
-                continue;
-            }
-            for (&sum, document) in sums.iter().zip(first..) {
-                if sum <= floor {
-                    continue;
-                }
+        let mut leaders =
+            Leaders { keys: Vec::with_capacity(wanted.min(self.width) * 2), wanted, floor: 0, floors: u16x8::splat(0) };
+        for (sums, first) in self.sums().as_flattened().iter().zip((0u32..).step_by(LANES / 2)) {
+            let mut lanes = sums.simd_gt(leaders.floors).to_bitmask();
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros();
+                lanes &= lanes - 1;
+                let (sum, document) = (f32::from(sums.as_array()[lane as usize]), first + lane);
                 let fit = |does: Effects| *fits[usize::from(does.0)].get_or_insert_with(|| self.query.fit(does));
-                let score = ((f32::from(sum) * self.effects(document).map_or(1.0, fit)) as u16).max(1);
-                if score > floor && held(document) > 0 && admits(document) {
-                    leaders.push(Reverse((score, Reverse(document))));
-                    if leaders.len() > wanted {
-                        floor = leaders.pop().map_or(0, |Reverse((score, _))| score);
-                    }
+                let score = ((sum * self.effects(document).map_or(1.0, fit)) as u16).max(1);
+                if score > leaders.floor && subject.iter().any(|row| row[document as usize] > 0) && admits(document) {
+                    leaders.add(score, document);
                 }
             }
         }
-        let hit = |Reverse((score, Reverse(document))): Reverse<(u16, _)>| Hit {
+        let hit = |(score, document)| Hit {
             document,
             score: f32::from(score) / f32::from(u16::MAX),
-            coverage: held(document) as f32 / subject.len() as f32,
+            coverage: subject.iter().filter(|row| row[document as usize] > 0).count() as f32 / subject.len() as f32,
             title_coverage: 0.0,
         };
-        leaders.into_sorted_vec().into_iter().map(hit).collect()
+        leaders.in_order().map(hit).collect()
     }
 
     /// Each document's strengths, weighed by the words' shares. A perfect match would get `u16::MAX`.
-    fn sums(&self) -> Vec<[u16; LANES]> {
-        let mut sums = vec![[0u16; LANES]; self.width / LANES];
+    fn sums(&self) -> Vec<[u16x8; 2]> {
+        let mut sums = vec![[u16x8::splat(0); 2]; self.width / LANES];
         for (row, share) in self.rows().zip(&self.shares) {
-            let weight = (share * 256.0).ceil() as u16;
-            for (sums, strengths) in sums.iter_mut().zip(row.as_chunks::<LANES>().0) {
-                for (sum, &strength) in sums.iter_mut().zip(strengths) {
-                    *sum = sum.saturating_add(weight * u16::from(strength));
-                }
+            let weight = u16x8::splat((share * 256.0).ceil() as u16);
+            for ([low, high], &strengths) in sums.iter_mut().zip(row.as_chunks().0) {
+                let strengths = u8x16::from_array(strengths);
+                *low = low.saturating_add(weight * u16x8::from_u8x16_low(strengths));
+                *high = high.saturating_add(weight * u16x8::from_u8x16_high(strengths));
             }
         }
         sums
+    }
+}
+
+/// The best documents so far, of those that are added in rising order.
+struct Leaders {
+    /// Each has its inverted score above its document, so that the best is the least.
+    keys: Vec<u64>,
+    wanted: usize,
+    /// A score that `wanted` documents have reached.
+    floor: u16,
+    floors: u16x8,
+}
+
+impl Leaders {
+    fn add(&mut self, score: u16, document: u32) {
+        self.keys.push(u64::from(!score) << 32 | u64::from(document));
+        if self.keys.len() / 2 == self.wanted {
+            self.floor = !(*self.keys.select_nth_unstable(self.wanted - 1).1 >> 32) as u16;
+            self.floors = u16x8::splat(self.floor);
+            self.keys.truncate(self.wanted);
+        }
+    }
+
+    fn in_order(mut self) -> impl Iterator<Item = (u16, u32)> {
+        self.keys.sort_unstable();
+        self.keys.into_iter().take(self.wanted).map(|key| (!(key >> 32) as u16, key as u32))
     }
 }
