@@ -26,25 +26,26 @@ pub fn records<'s>(packed: &'s Packed, mut api: Api<'s>) -> (RecordWriter, Root)
     let calls = operations().filter(|(operation, _)| operation.role == Role::Call);
     let folded: Vec<_> =
         operations().filter_map(|(operation, id)| Some((fold(source.text(operation.operation_id?)), id))).collect();
+    // Fields are written in this order. What the first call reads comes last, beside the root, in the fewest pages.
     let root = Root {
-        info: api.info,
         document: packed.document,
-        operations: records.rows::<OperationId>(&api.operations),
-        structures: records.rows::<StructureId>(&api.structures),
+        search,
+        users: records.rows::<UsersId>(&users),
+        field_names: records.rows::<FieldNameId>(&fields),
+        fields_by_name: records
+            .table(fields.iter().enumerate().map(|(row, field)| (field.name, FieldNameId::new(row)))),
+        groups: records.rows::<GroupId>(&api.groups),
+        sections: records.rows::<SectionId>(&api.sections),
         named_schemas: records.rows::<NamedSchemaId>(&api.named_schemas),
-        operations_by_id: by_id(&mut records, source, operations()),
-        operations_by_path: records.table(calls.map(|(operation, id)| (source.key(operation.path), id))),
-        operations_by_folded_id: records.table(folded.iter().map(|(name, id)| (name.as_str(), *id))),
         schemas_by_name: records.table(
             api.named_schemas.iter().enumerate().map(|(row, named)| (source.key(named.name), NamedSchemaId::new(row))),
         ),
-        fields_by_name: records
-            .table(fields.iter().enumerate().map(|(row, field)| (field.name, FieldNameId::new(row)))),
-        users: records.rows::<UsersId>(&users),
-        field_names: records.rows::<FieldNameId>(&fields),
-        groups: records.rows::<GroupId>(&api.groups),
-        sections: records.rows::<SectionId>(&api.sections),
-        search,
+        operations_by_folded_id: records.table(folded.iter().map(|(name, id)| (name.as_str(), *id))),
+        operations_by_id: by_id(&mut records, source, operations()),
+        operations: records.rows::<OperationId>(&api.operations),
+        structures: records.rows::<StructureId>(&api.structures),
+        operations_by_path: records.table(calls.map(|(operation, id)| (source.key(operation.path), id))),
+        info: records.add(&api.info),
     };
     (records, root)
 }

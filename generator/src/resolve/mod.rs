@@ -15,7 +15,7 @@ mod sections;
 
 use foldhash::{HashMap, HashSet};
 use specbake_runtime::archive::{KeyId, RecordWriter, Value, ValueId};
-use specbake_runtime::model::{Group, Info, InfoId, NamedSchema, Operation, Role, Section, Structure, StructureId};
+use specbake_runtime::model::{Group, Info, NamedSchema, Operation, Role, Section, Structure, StructureId};
 
 pub use self::pack::{Packed, pack};
 use self::schemas::Schemas;
@@ -27,7 +27,7 @@ use crate::load::Guide;
 /// The model. Its rows are still open to change; the records that they link to are written.
 pub struct Api<'s> {
     pub records: RecordWriter,
-    pub info: InfoId,
+    pub info: Info<'s>,
     pub operations: Vec<Operation<'s>>,
     pub structures: Vec<Structure>,
     /// Each structure that another takes in through `allOf`, and that other.
@@ -90,7 +90,7 @@ pub fn api<'s>(packed: &'s Packed, guides: &'s [Guide], report: &mut Report) -> 
     let groups = groups::groups(packed, &operations, &records);
     let sections = sections::sections(packed, guides);
     Ok(Api {
-        info: records.add(&info),
+        info,
         records,
         operations,
         structures: graph.structures,

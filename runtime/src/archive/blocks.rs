@@ -1,13 +1,18 @@
-//! A section in small compressed blocks, each unpacked when a value in it is first read.
+//! A section in small compressed blocks, each unpacked when a record in it is first read.
 //!
-//! Layout: a count, where each block's bytes end, then the LZ4 blocks.
+//! Layout: a count, where each piece ends, then the pieces: a dictionary, and the LZ4 blocks that draw on it.
 //! Invariant: block `n` starts at byte `n * BLOCK` of the section, and runs on to the end of the last
 //! record that starts in it. So no record straddles two, and offsets are those of the plain section.
 
 use std::sync::OnceLock;
 
-const BLOCK: usize = 4 << 10;
-const SHELF: usize = 64;
+use wincode::SchemaRead;
+
+use super::{Wire, decode};
+
+/// Small, so that a call unpacks little that it does not read. The dictionary wins back what that costs in size.
+const BLOCK: usize = 1 << 10;
+const SHELF: usize = 32;
 
 /// Slots for neighbouring blocks. Made on first use, so that a start touches no memory for each block.
 type Shelf = Box<[OnceLock<Box<[u8]>>; SHELF]>;
@@ -21,7 +26,7 @@ pub(super) enum Blocks {
     },
     Packed {
         ends: &'static [[u8; 4]],
-        bytes: &'static [u8],
+        pieces: &'static [u8],
         unpacked: Box<[OnceLock<Shelf>]>,
     },
 }
@@ -29,23 +34,28 @@ pub(super) enum Blocks {
 impl Blocks {
     pub fn open(section: &'static [u8]) -> Option<Self> {
         let (count, rest) = section.split_first_chunk()?;
-        let (ends, bytes) = rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(4)?)?;
+        let (ends, pieces) = rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(4)?)?;
         let ends = ends.as_chunks().0;
-        Some(Self::Packed { ends, bytes, unpacked: ends.chunks(SHELF).map(|_| OnceLock::new()).collect() })
+        Some(Self::Packed { ends, pieces, unpacked: ends.chunks(SHELF).map(|_| OnceLock::new()).collect() })
+    }
+
+    pub fn get<'a, T: SchemaRead<'a, Wire, Dst = T>>(&'a self, offset: u32) -> T {
+        let (block, offset) = self.around(offset);
+        decode(block, offset)
     }
 
     /// Bytes that hold the whole record at `offset`, and where in them it starts.
     #[inline]
-    pub fn around(&self, offset: u32) -> (&[u8], u32) {
+    fn around(&self, offset: u32) -> (&[u8], u32) {
         match self {
             #[cfg(feature = "bake")]
             Self::Plain { bytes, .. } => (bytes, offset),
-            Self::Packed { ends, bytes, unpacked } => {
+            Self::Packed { ends, pieces, unpacked } => {
                 let block = offset as usize / BLOCK;
                 let unpack = || {
-                    let end = |block: usize| u32::from_le_bytes(ends[block]) as usize;
-                    let packed = &bytes[block.checked_sub(1).map_or(0, end)..end(block)];
-                    lz4_flex::block::decompress_size_prepended(packed)
+                    let end = |piece: usize| u32::from_le_bytes(ends[piece]) as usize;
+                    let (dictionary, packed) = (&pieces[..end(0)], &pieces[end(block)..end(block + 1)]);
+                    lz4_flex::block::decompress_size_prepended_with_dict(packed, dictionary)
                         .expect("the archive holds the blocks that it lists")
                         .into()
                 };
@@ -54,9 +64,11 @@ impl Blocks {
             }
         }
     }
+}
 
+#[cfg(feature = "bake")]
+impl Blocks {
     /// Notes in `ends` that a record was written from `start` to `end`.
-    #[cfg(feature = "bake")]
     pub fn note_record(ends: &mut Vec<u32>, start: u32, end: u32) {
         let block = start as usize / BLOCK;
         ends.resize(ends.len().max(block + 1), 0);
@@ -64,21 +76,30 @@ impl Blocks {
     }
 
     /// The section that [`Blocks::open`] reads.
-    #[cfg(feature = "bake")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (ends, packed) = match self {
-            Self::Packed { ends, bytes, .. } => (ends.to_vec(), bytes.to_vec()),
+        let section =
+            |ends: &[[u8; 4]], pieces| [&(ends.len() as u32).to_le_bytes(), ends.as_flattened(), pieces].concat();
+        match self {
+            Self::Packed { ends, pieces, .. } => section(ends, pieces),
             Self::Plain { bytes, ends } => {
-                let mut packed = Vec::new();
-                let pack = |(block, &end): (usize, &u32)| {
-                    packed.extend(lz4_flex::block::compress_prepend_size(
-                        bytes.get(block * BLOCK..end as usize).unwrap_or_default(),
-                    ));
-                    (packed.len() as u32).to_le_bytes()
-                };
-                (ends.iter().enumerate().map(pack).collect::<Vec<_>>(), packed)
+                let dictionary = sample(bytes);
+                let mut pieces = dictionary.clone();
+                let mut piece_ends = vec![(pieces.len() as u32).to_le_bytes()];
+                for (block, &end) in ends.iter().enumerate() {
+                    let plain = bytes.get(block * BLOCK..end as usize).unwrap_or_default();
+                    pieces.extend(lz4_flex::block::compress_prepend_size_with_dict(plain, &dictionary));
+                    piece_ends.push((pieces.len() as u32).to_le_bytes());
+                }
+                section(&piece_ends, &pieces)
             }
-        };
-        [&(ends.len() as u32).to_le_bytes(), ends.as_flattened(), &packed].concat()
+        }
     }
+}
+
+/// Evenly spaced cuttings, which hold the phrases that a spec repeats: a sixteenth of it, up to 16 KiB.
+#[cfg(feature = "bake")]
+fn sample(bytes: &[u8]) -> Vec<u8> {
+    const CUTTING: usize = 256;
+    let stride = (bytes.len() / 64).max(16 * CUTTING);
+    bytes.chunks_exact(stride).flat_map(|stretch| &stretch[..CUTTING]).copied().collect()
 }

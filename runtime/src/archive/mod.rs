@@ -1,10 +1,11 @@
 //! The baked form of an API, read in place.
 //!
 //! ```text
-//! header    magic, the three section lengths, the offset of the root record
-//! keys      object keys and key lists of the normalized source
-//! values    the normalized source, each distinct value once, in small compressed blocks
-//! records   the resolved model, its lookup tables and its search index
+//! header     magic, the four section lengths, the offset of the root record
+//! keys       the object keys of the normalized source ┐
+//! key lists  the keys that each object has            │ each distinct one once, in small compressed blocks
+//! values     the normalized source                    ┘
+//! records    the resolved model, its lookup tables and its search index
 //! ```
 //!
 //! Everything is in bincode's standard wire format and linked by offsets, so there is nothing to
@@ -26,6 +27,7 @@ use wincode::int_encoding::{LittleEndian, VarInt};
 use wincode::len::BincodeLen;
 use wincode::{SchemaRead, SchemaWrite};
 
+use self::blocks::Blocks;
 pub(crate) use self::ids::{Offset, record_id, row_id};
 pub use self::ids::{RecordId, RowId};
 pub use self::source::{Content, KeyId, Source, Value, ValueId};
@@ -80,14 +82,14 @@ pub struct Archive {
 impl Archive {
     /// Reads the header and the root record, whatever the archive's size.
     pub fn open(bytes: &'static [u8]) -> Result<Self, Damaged> {
-        let (header, body) = bytes.strip_prefix(&MAGIC).and_then(|rest| rest.split_at_checked(16)).ok_or(Damaged)?;
+        let (header, mut body) =
+            bytes.strip_prefix(&MAGIC).and_then(|rest| rest.split_at_checked(20)).ok_or(Damaged)?;
         let field = |index| u32::from_le_bytes(header.as_chunks().0[index]);
-        let (keys, body) = body.split_at_checked(field(0) as usize).ok_or(Damaged)?;
-        let (values, records) = body.split_at_checked(field(1) as usize).ok_or(Damaged)?;
-        let root_offset = field(3);
-        let root_bytes = records.get(root_offset as usize..).filter(|_| records.len() == field(2) as usize);
+        let mut section = |index| body.split_off(..field(index) as usize).and_then(Blocks::open).ok_or(Damaged);
+        let source = Source { keys: section(0)?, key_lists: section(1)?, values: section(2)? };
+        let (records, root_offset) = (body, field(4));
+        let root_bytes = records.get(root_offset as usize..).filter(|_| records.len() == field(3) as usize);
         let root = wincode::config::deserialize(root_bytes.ok_or(Damaged)?, Wire::new()).map_err(|_| Damaged)?;
-        let source = Source { keys: keys.into(), values: blocks::Blocks::open(values).ok_or(Damaged)? };
         Ok(Self {
             source,
             records: records.into(),
@@ -100,8 +102,9 @@ impl Archive {
     /// The bytes that [`Archive::open`] reads.
     #[cfg(feature = "bake")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let values = self.source.values.to_bytes();
-        let sections = [&*self.source.keys, &values, &*self.records];
+        let Source { keys, key_lists, values } = &self.source;
+        let [keys, key_lists, values] = [keys, key_lists, values].map(Blocks::to_bytes);
+        let sections = [&*keys, &key_lists, &values, &self.records];
         let lengths = sections.map(|section| (section.len() as u32).to_le_bytes());
         [&[&MAGIC, lengths.as_flattened(), &self.root_offset.to_le_bytes()][..], &sections].concat().concat()
     }

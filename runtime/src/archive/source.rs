@@ -3,12 +3,10 @@
 //! Specs repeat themselves, so sharing shrinks them to a third or less before compression. The model
 //! points here for its text instead of copying it.
 
-use std::borrow::Cow;
-
 use wincode::{SchemaRead, SchemaWrite};
 
 use super::blocks::Blocks;
-use super::{Offset, decode, unpack};
+use super::{Offset, unpack};
 use crate::pointer;
 
 /// A value of the source. Equal ids mean equal values, and the reverse.
@@ -41,9 +39,10 @@ pub(super) struct KeyList<'a> {
     pub sorted: &'a [u8],
 }
 
-/// The two sections that hold the source.
+/// The sections that hold the source.
 pub struct Source {
-    pub(super) keys: Cow<'static, [u8]>,
+    pub(super) keys: Blocks,
+    pub(super) key_lists: Blocks,
     pub(super) values: Blocks,
 }
 
@@ -53,7 +52,7 @@ impl Source {
     }
 
     pub fn key(&self, id: KeyId) -> &str {
-        decode(&self.keys, id.0.get())
+        self.keys.get(id.0.get())
     }
 
     /// A scalar as the spec spells it, or nothing.
@@ -135,7 +134,7 @@ impl<'a> Value<'a> {
     pub fn entry(self, key: &str) -> Option<(KeyId, Self)> {
         let (list, ids) = self.object();
         let nth = |packed: &[u8], index: usize| u32::from_le_bytes(packed.as_chunks().0[index]);
-        let key_at = |index| decode::<&[u8]>(&self.source.keys, nth(list.keys, index));
+        let key_at = |index| self.source.keys.get::<&[u8]>(nth(list.keys, index));
         let index = if list.sorted.is_empty() {
             (0..list.keys.len() / 4).find(|&index| key_at(index) == key.as_bytes())?
         } else {
@@ -195,13 +194,12 @@ impl<'a> Value<'a> {
     }
 
     fn stored(self) -> Stored<'a> {
-        let (block, offset) = self.source.values.around(self.id.0.get());
-        decode(block, offset)
+        self.source.values.get(self.id.0.get())
     }
 
     fn object(self) -> (KeyList<'a>, &'a [u8]) {
         match self.stored() {
-            Stored::Object(list, ids) => (decode(&self.source.keys, list), ids),
+            Stored::Object(list, ids) => (self.source.key_lists.get(list), ids),
             _ => (KeyList { keys: &[], sorted: &[] }, &[]),
         }
     }

@@ -53,29 +53,35 @@ impl Heap {
     }
 }
 
-/// The values section, and where each of its blocks ends.
+/// A section that will be packed, and where each of its blocks ends.
 #[derive(Default)]
-struct Values {
+struct Packable {
     heap: Heap,
     block_ends: Vec<u32>,
 }
 
-impl Values {
-    fn store(&mut self, value: &Stored<'_>) -> ValueId {
-        let (before, offset) = (self.heap.len(), self.heap.intern(value));
+impl Packable {
+    fn intern<T: SchemaWrite<Wire, Src = T>>(&mut self, record: &T) -> u32 {
+        let (before, offset) = (self.heap.len(), self.heap.intern(record));
         if offset == before {
             Blocks::note_record(&mut self.block_ends, offset, self.heap.len());
         }
-        ValueId(Offset::new(offset))
+        offset
+    }
+
+    fn finish(self) -> Blocks {
+        Blocks::Plain { bytes: self.heap.bytes, ends: self.block_ends }
     }
 }
 
 /// Writes the normalized source, children before parents.
 #[derive(Default)]
 pub struct SourceWriter {
-    keys: Heap,
-    values: Values,
-    key_lists: HashTable<(u32, u64)>,
+    keys: Packable,
+    key_lists: Packable,
+    values: Packable,
+    /// Each key list by the hash of its keys' text, which saves looking up each key of each object.
+    known_lists: HashTable<(u32, u64)>,
     packed: Vec<u8>,
 }
 
@@ -91,19 +97,19 @@ impl SourceWriter {
             Content::Array => return self.array(&[]),
             Content::Object => return self.object(std::iter::empty(), &[]),
         };
-        self.values.store(&stored)
+        ValueId(Offset::new(self.values.intern(&stored)))
     }
 
     pub fn array(&mut self, items: &[ValueId]) -> ValueId {
         self.repack(items);
-        self.values.store(&Stored::Array(&self.packed))
+        ValueId(Offset::new(self.values.intern(&Stored::Array(&self.packed))))
     }
 
     /// Adds an object with one value for each key. No key may repeat.
     pub fn object<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone, values: &[ValueId]) -> ValueId {
         let list = self.key_list(keys);
         self.repack(values);
-        self.values.store(&Stored::Object(list, &self.packed))
+        ValueId(Offset::new(self.values.intern(&Stored::Object(list, &self.packed))))
     }
 
     /// The id that `text` has or would have as a key.
@@ -112,10 +118,7 @@ impl SourceWriter {
     }
 
     pub fn finish(self) -> Source {
-        Source {
-            keys: self.keys.bytes.into(),
-            values: Blocks::Plain { bytes: self.values.heap.bytes, ends: self.values.block_ends },
-        }
+        Source { keys: self.keys.finish(), key_lists: self.key_lists.finish(), values: self.values.finish() }
     }
 
     fn repack(&mut self, ids: &[ValueId]) {
@@ -125,23 +128,23 @@ impl SourceWriter {
 
     fn key_list<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone) -> u32 {
         const LONGEST_SCAN: usize = 12;
-        let mut hasher = self.keys.hasher.build_hasher();
+        let mut hasher = self.keys.heap.hasher.build_hasher();
         keys.clone().for_each(|key| hasher.write(key.as_bytes()));
         let hash = hasher.finish();
         let same = |&(offset, known): &(u32, u64)| {
-            let stored = || unpack(decode::<KeyList<'_>>(&self.keys.bytes, offset).keys);
+            let stored = || unpack(decode::<KeyList<'_>>(&self.key_lists.heap.bytes, offset).keys);
             known == hash
-                && stored().map(|key| decode::<&[u8]>(&self.keys.bytes, key)).eq(keys.clone().map(str::as_bytes))
+                && stored().map(|key| decode::<&[u8]>(&self.keys.heap.bytes, key)).eq(keys.clone().map(str::as_bytes))
         };
-        if let Some(&(offset, _)) = self.key_lists.find(hash, same) {
+        if let Some(&(offset, _)) = self.known_lists.find(hash, same) {
             return offset;
         }
         let keys: Vec<&str> = keys.collect();
         let ids = pack(keys.iter().map(|key| self.keys.intern(key)));
         let mut sorted: Vec<u32> = (0..keys.len() as u32).filter(|_| keys.len() > LONGEST_SCAN).collect();
         sorted.sort_unstable_by_key(|&index| keys[index as usize]);
-        let offset = self.keys.append(&KeyList { keys: &ids, sorted: &pack(sorted) });
-        self.key_lists.insert_unique(hash, (offset, hash), |&(_, hash)| hash);
+        let offset = self.key_lists.intern(&KeyList { keys: &ids, sorted: &pack(sorted) });
+        self.known_lists.insert_unique(hash, (offset, hash), |&(_, hash)| hash);
         offset
     }
 }
