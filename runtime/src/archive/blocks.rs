@@ -1,6 +1,7 @@
 //! A section in small compressed blocks, each unpacked when a record in it is first read.
 //!
-//! Layout: a count, where each piece ends, then the pieces: a dictionary, and the LZ4 blocks that draw on it.
+//! Layout: where each piece ends; the pieces, which are a dictionary and the LZ4 blocks that draw on it; their count.
+//! The count is last so that opening one section touches only the page that the next starts in.
 //! Invariant: block `n` starts at byte `n * BLOCK` of the section, and runs on to the end of the last
 //! record that starts in it. So no record straddles two, and offsets are those of the plain section.
 
@@ -33,7 +34,7 @@ pub(super) enum Blocks {
 
 impl Blocks {
     pub fn open(section: &'static [u8]) -> Option<Self> {
-        let (count, rest) = section.split_first_chunk()?;
+        let (rest, count) = section.split_last_chunk()?;
         let (ends, pieces) = rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(4)?)?;
         let ends = ends.as_chunks().0;
         Some(Self::Packed { ends, pieces, unpacked: ends.chunks(SHELF).map(|_| OnceLock::new()).collect() })
@@ -78,7 +79,7 @@ impl Blocks {
     /// The section that [`Blocks::open`] reads.
     pub fn to_bytes(&self) -> Vec<u8> {
         let section =
-            |ends: &[[u8; 4]], pieces| [&(ends.len() as u32).to_le_bytes(), ends.as_flattened(), pieces].concat();
+            |ends: &[[u8; 4]], pieces| [ends.as_flattened(), pieces, &(ends.len() as u32).to_le_bytes()].concat();
         match self {
             Self::Packed { ends, pieces, .. } => section(ends, pieces),
             Self::Plain { bytes, ends } => {

@@ -1,13 +1,15 @@
 //! The baked form of an API, read in place.
 //!
 //! ```text
-//! header     magic, the four section lengths, the offset of the root record
-//! keys       the object keys of the normalized source ┐
-//! key lists  the keys that each object has            │ each distinct one once, in small compressed blocks
-//! values     the normalized source                    ┘
-//! records    the resolved model, its lookup tables and its search index
+//! header      magic, the five section lengths, the offset of the root record
+//! keys        ┐
+//! scalars     │ the normalized source
+//! containers  ┘
+//! records     the resolved model, and the terms and headings of search
+//! spans       lookup tables, columns and posting lists
 //! ```
 //!
+//! All but the last hold each distinct record once, in small compressed blocks.
 //! Everything is in bincode's standard wire format and linked by offsets, so there is nothing to
 //! align or relocate. An archive is read only by the version that wrote it: once the header checks
 //! out, a record that does not decode is a bug here, not bad input.
@@ -41,14 +43,14 @@ pub type Wire = Configuration<true, PREALLOCATION_SIZE_LIMIT_DISABLED, BincodeLe
 
 const MAGIC: [u8; 8] = *b"specbake";
 
-/// A run of bytes in the records section.
+/// A run of bytes in the spans section.
 #[derive(Clone, Copy, Debug, Default, SchemaRead, SchemaWrite)]
 pub struct Span {
     start: u32,
     len: u32,
 }
 
-/// A run of little-endian `u32`s in the records section.
+/// A run of little-endian `u32`s in the spans section.
 #[derive(Clone, Copy, Debug, Default, SchemaRead, SchemaWrite)]
 pub struct Column(Span);
 
@@ -73,7 +75,8 @@ impl std::error::Error for Damaged {}
 /// The docs of one API: borrowed from the executable, or owned after a bake in memory.
 pub struct Archive {
     source: Source,
-    records: Cow<'static, [u8]>,
+    records: Blocks,
+    spans: Cow<'static, [u8]>,
     #[cfg(feature = "bake")]
     root_offset: u32,
     root: Root,
@@ -83,16 +86,18 @@ impl Archive {
     /// Reads the header and the root record, whatever the archive's size.
     pub fn open(bytes: &'static [u8]) -> Result<Self, Damaged> {
         let (header, mut body) =
-            bytes.strip_prefix(&MAGIC).and_then(|rest| rest.split_at_checked(20)).ok_or(Damaged)?;
+            bytes.strip_prefix(&MAGIC).and_then(|rest| rest.split_at_checked(24)).ok_or(Damaged)?;
         let field = |index| u32::from_le_bytes(header.as_chunks().0[index]);
         let mut section = |index| body.split_off(..field(index) as usize).and_then(Blocks::open).ok_or(Damaged);
-        let source = Source { keys: section(0)?, key_lists: section(1)?, values: section(2)? };
-        let (records, root_offset) = (body, field(4));
-        let root_bytes = records.get(root_offset as usize..).filter(|_| records.len() == field(3) as usize);
-        let root = wincode::config::deserialize(root_bytes.ok_or(Damaged)?, Wire::new()).map_err(|_| Damaged)?;
+        let source = Source { keys: section(0)?, scalars: section(1)?, containers: section(2)? };
+        let (records, root_offset) = (section(3)?, field(5));
+        let spans = Some(body).filter(|spans| spans.len() == field(4) as usize).ok_or(Damaged)?;
+        let root_bytes = spans.get(root_offset as usize..).ok_or(Damaged)?;
+        let root = wincode::config::deserialize(root_bytes, Wire::new()).map_err(|_| Damaged)?;
         Ok(Self {
             source,
-            records: records.into(),
+            records,
+            spans: spans.into(),
             #[cfg(feature = "bake")]
             root_offset,
             root,
@@ -102,9 +107,9 @@ impl Archive {
     /// The bytes that [`Archive::open`] reads.
     #[cfg(feature = "bake")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Source { keys, key_lists, values } = &self.source;
-        let [keys, key_lists, values] = [keys, key_lists, values].map(Blocks::to_bytes);
-        let sections = [&*keys, &key_lists, &values, &self.records];
+        let Source { keys, scalars, containers } = &self.source;
+        let [keys, scalars, containers, records] = [keys, scalars, containers, &self.records].map(Blocks::to_bytes);
+        let sections = [&*keys, &scalars, &containers, &records, &self.spans];
         let lengths = sections.map(|section| (section.len() as u32).to_le_bytes());
         [&[&MAGIC, lengths.as_flattened(), &self.root_offset.to_le_bytes()][..], &sections].concat().concat()
     }
@@ -123,11 +128,11 @@ impl Archive {
     }
 
     pub fn get<I: RecordId>(&self, id: I) -> I::Record<'_> {
-        decode(&self.records, id.offset())
+        self.records.get(id.offset())
     }
 
     pub fn row<I: RowId>(&self, id: I) -> I::Record<'_> {
-        decode(&self.records, self.cell(I::column(&self.root), id.index()))
+        self.records.get(self.cell(I::column(&self.root), id.index()))
     }
 
     /// Every id of one kind, in the spec's order.
@@ -149,7 +154,7 @@ impl Archive {
     }
 
     pub(crate) fn bytes(&self, span: Span) -> &[u8] {
-        &self.records[span.start as usize..][..span.len as usize]
+        &self.spans[span.start as usize..][..span.len as usize]
     }
 
     pub(crate) fn cell(&self, column: Column, index: usize) -> u32 {

@@ -13,6 +13,9 @@ use crate::pointer;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SchemaRead, SchemaWrite)]
 pub struct ValueId(pub(super) Offset);
 
+/// The bit of a [`ValueId`] that tells which section it is an offset in.
+pub(super) const CONTAINER: u32 = 1 << 31;
+
 /// An object key of the source. Equal ids mean equal keys, and the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SchemaRead, SchemaWrite)]
 pub struct KeyId(pub(super) Offset);
@@ -42,8 +45,10 @@ pub(super) struct KeyList<'a> {
 /// The sections that hold the source.
 pub struct Source {
     pub(super) keys: Blocks,
-    pub(super) key_lists: Blocks,
-    pub(super) values: Blocks,
+    /// Text answers read little else, so these lie close together.
+    pub(super) scalars: Blocks,
+    /// Arrays, objects and key lists.
+    pub(super) containers: Blocks,
 }
 
 impl Source {
@@ -194,12 +199,14 @@ impl<'a> Value<'a> {
     }
 
     fn stored(self) -> Stored<'a> {
-        self.source.values.get(self.id.0.get())
+        let id = self.id.0.get();
+        let section = if id & CONTAINER == 0 { &self.source.scalars } else { &self.source.containers };
+        section.get(id & !CONTAINER)
     }
 
     fn object(self) -> (KeyList<'a>, &'a [u8]) {
         match self.stored() {
-            Stored::Object(list, ids) => (self.source.key_lists.get(list), ids),
+            Stored::Object(list, ids) => (self.source.containers.get(list), ids),
             _ => (KeyList { keys: &[], sorted: &[] }, &[]),
         }
     }

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use wincode::SchemaWrite;
 
 use super::blocks::Blocks;
-use super::source::{KeyList, Stored};
+use super::source::{CONTAINER, KeyList, Stored};
 use super::{
     Archive, Column, Content, KeyId, Offset, RecordId, RowId, Source, Span, Table, ValueId, Wire, decode, pack, unpack,
 };
@@ -18,6 +18,7 @@ use crate::model::Root;
 #[derive(Default)]
 struct Heap {
     bytes: Vec<u8>,
+    block_ends: Vec<u32>,
     /// The offset of each record and its hash, kept so that growing the table reads no record again.
     known: HashTable<(u32, u32)>,
     hasher: RandomState,
@@ -28,19 +29,19 @@ fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+fn end_of(section: &[u8]) -> u32 {
+    u32::try_from(section.len()).expect("the limits on input keep a section under 4 GiB")
+}
+
+fn append<T: SchemaWrite<Wire, Src = T>>(section: &mut Vec<u8>, record: &T) -> u32 {
+    let start = end_of(section);
+    wincode::config::serialize_into(section, record, Wire::new()).expect("a vector takes any record");
+    start
+}
+
 impl Heap {
-    fn len(&self) -> u32 {
-        u32::try_from(self.bytes.len()).expect("the limits on input keep a section under 4 GiB")
-    }
-
-    fn append<T: SchemaWrite<Wire, Src = T>>(&mut self, record: &T) -> u32 {
-        let start = self.len();
-        wincode::config::serialize_into(&mut self.bytes, record, Wire::new()).expect("a vector takes any record");
-        start
-    }
-
     fn intern<T: SchemaWrite<Wire, Src = T>>(&mut self, record: &T) -> u32 {
-        let start = self.append(record);
+        let start = append(&mut self.bytes, record);
         let (old, new) = self.bytes.split_at(start as usize);
         let hash = self.hasher.hash_one(new) as u32;
         let same = |&(offset, known): &(u32, u32)| known == hash && old[offset as usize..].starts_with(new);
@@ -49,37 +50,29 @@ impl Heap {
             return offset;
         }
         self.known.insert_unique(widen(hash), (start, hash), |&(_, hash)| widen(hash));
+        Blocks::note_record(&mut self.block_ends, start, end_of(&self.bytes));
         start
     }
-}
 
-/// A section that will be packed, and where each of its blocks ends.
-#[derive(Default)]
-struct Packable {
-    heap: Heap,
-    block_ends: Vec<u32>,
-}
-
-impl Packable {
-    fn intern<T: SchemaWrite<Wire, Src = T>>(&mut self, record: &T) -> u32 {
-        let (before, offset) = (self.heap.len(), self.heap.intern(record));
-        if offset == before {
-            Blocks::note_record(&mut self.block_ends, offset, self.heap.len());
-        }
-        offset
+    fn finish(mut self) -> Blocks {
+        self.bytes.shrink_to_fit();
+        Blocks::Plain { bytes: self.bytes, ends: self.block_ends }
     }
+}
 
-    fn finish(self) -> Blocks {
-        Blocks::Plain { bytes: self.heap.bytes, ends: self.block_ends }
+impl ValueId {
+    fn in_section(section: u32, offset: u32) -> Self {
+        assert!(offset < CONTAINER, "the limits on input keep the source under 2 GiB");
+        Self(Offset::new(section | offset))
     }
 }
 
 /// Writes the normalized source, children before parents.
 #[derive(Default)]
 pub struct SourceWriter {
-    keys: Packable,
-    key_lists: Packable,
-    values: Packable,
+    keys: Heap,
+    scalars: Heap,
+    containers: Heap,
     /// Each key list by the hash of its keys' text, which saves looking up each key of each object.
     known_lists: HashTable<(u32, u64)>,
     packed: Vec<u8>,
@@ -97,19 +90,19 @@ impl SourceWriter {
             Content::Array => return self.array(&[]),
             Content::Object => return self.object(std::iter::empty(), &[]),
         };
-        ValueId(Offset::new(self.values.intern(&stored)))
+        ValueId::in_section(0, self.scalars.intern(&stored))
     }
 
     pub fn array(&mut self, items: &[ValueId]) -> ValueId {
         self.repack(items);
-        ValueId(Offset::new(self.values.intern(&Stored::Array(&self.packed))))
+        ValueId::in_section(CONTAINER, self.containers.intern(&Stored::Array(&self.packed)))
     }
 
     /// Adds an object with one value for each key. No key may repeat.
     pub fn object<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone, values: &[ValueId]) -> ValueId {
         let list = self.key_list(keys);
         self.repack(values);
-        ValueId(Offset::new(self.values.intern(&Stored::Object(list, &self.packed))))
+        ValueId::in_section(CONTAINER, self.containers.intern(&Stored::Object(list, &self.packed)))
     }
 
     /// The id that `text` has or would have as a key.
@@ -118,7 +111,7 @@ impl SourceWriter {
     }
 
     pub fn finish(self) -> Source {
-        Source { keys: self.keys.finish(), key_lists: self.key_lists.finish(), values: self.values.finish() }
+        Source { keys: self.keys.finish(), scalars: self.scalars.finish(), containers: self.containers.finish() }
     }
 
     fn repack(&mut self, ids: &[ValueId]) {
@@ -128,13 +121,13 @@ impl SourceWriter {
 
     fn key_list<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone) -> u32 {
         const LONGEST_SCAN: usize = 12;
-        let mut hasher = self.keys.heap.hasher.build_hasher();
+        let mut hasher = self.keys.hasher.build_hasher();
         keys.clone().for_each(|key| hasher.write(key.as_bytes()));
         let hash = hasher.finish();
         let same = |&(offset, known): &(u32, u64)| {
-            let stored = || unpack(decode::<KeyList<'_>>(&self.key_lists.heap.bytes, offset).keys);
+            let stored = || unpack(decode::<KeyList<'_>>(&self.containers.bytes, offset).keys);
             known == hash
-                && stored().map(|key| decode::<&[u8]>(&self.keys.heap.bytes, key)).eq(keys.clone().map(str::as_bytes))
+                && stored().map(|key| decode::<&[u8]>(&self.keys.bytes, key)).eq(keys.clone().map(str::as_bytes))
         };
         if let Some(&(offset, _)) = self.known_lists.find(hash, same) {
             return offset;
@@ -143,7 +136,7 @@ impl SourceWriter {
         let ids = pack(keys.iter().map(|key| self.keys.intern(key)));
         let mut sorted: Vec<u32> = (0..keys.len() as u32).filter(|_| keys.len() > LONGEST_SCAN).collect();
         sorted.sort_unstable_by_key(|&index| keys[index as usize]);
-        let offset = self.key_lists.intern(&KeyList { keys: &ids, sorted: &pack(sorted) });
+        let offset = self.containers.intern(&KeyList { keys: &ids, sorted: &pack(sorted) });
         self.known_lists.insert_unique(hash, (offset, hash), |&(_, hash)| hash);
         offset
     }
@@ -151,27 +144,30 @@ impl SourceWriter {
 
 /// Writes the model, the tables and the search index.
 #[derive(Default)]
-pub struct RecordWriter(Heap);
+pub struct RecordWriter {
+    records: Heap,
+    spans: Vec<u8>,
+}
 
 impl RecordWriter {
     pub fn add<I: RecordId>(&mut self, record: &I::Record<'_>) -> I {
-        I::at(self.0.intern(record))
+        I::at(self.records.intern(record))
     }
 
     pub fn get<I: RecordId>(&self, id: I) -> I::Record<'_> {
-        decode(&self.0.bytes, id.offset())
+        decode(&self.records.bytes, id.offset())
     }
 
     /// Adds every record of one kind, in the order of their ids.
     pub fn rows<I: RowId>(&mut self, records: &[I::Record<'_>]) -> Column {
-        let offsets: Vec<u32> = records.iter().map(|record| self.0.intern(record)).collect();
+        let offsets: Vec<u32> = records.iter().map(|record| self.records.intern(record)).collect();
         self.column(offsets)
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) -> Span {
-        let start = self.0.len();
-        self.0.bytes.extend_from_slice(bytes);
-        Span { start, len: self.0.len() - start }
+        let start = end_of(&self.spans);
+        self.spans.extend_from_slice(bytes);
+        Span { start, len: end_of(&self.spans) - start }
     }
 
     pub fn column(&mut self, cells: impl IntoIterator<Item = u32>) -> Column {
@@ -192,8 +188,7 @@ impl RecordWriter {
     }
 
     pub fn finish(mut self, source: Source, root: Root) -> Archive {
-        let root_offset = self.0.append(&root);
-        self.0.bytes.shrink_to_fit();
-        Archive { source, records: self.0.bytes.into(), root_offset, root }
+        let root_offset = append(&mut self.spans, &root);
+        Archive { source, records: self.records.finish(), spans: self.spans.into(), root_offset, root }
     }
 }
