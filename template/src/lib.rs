@@ -7,6 +7,9 @@ pub const LOCK_FILE: &str = include_str!("../files/lockfile.toml");
 
 /// The manifest for an executable called `binary`, which must be a plain name and never spec text.
 pub fn manifest(binary: &str, with_http: bool) -> String {
-    let features = if with_http { "\"http\"" } else { "" };
-    include_str!("../files/manifest.toml").replace("@binary@", binary).replace("@features@", features)
+    let (features, optimization) = if with_http { ("\"http\"", "3") } else { ("", "\"s\"") };
+    include_str!("../files/manifest.toml")
+        .replace("@binary@", binary)
+        .replace("@features@", features)
+        .replace("@optimization@", optimization)
 }

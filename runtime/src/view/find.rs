@@ -20,14 +20,18 @@ pub(super) fn id_of<'a>(archive: &'a Archive, operation: &Operation<'a>) -> Cow<
 
 /// `METHOD /path`, or what stands for it in a webhook or callback.
 pub(super) fn route_of(archive: &Archive, operation: &Operation<'_>) -> String {
+    let mut route = String::with_capacity(96);
+    push_route(archive, &mut route, operation);
+    route
+}
+
+pub(super) fn push_route(archive: &Archive, out: &mut String, operation: &Operation<'_>) {
     let kind = match operation.role {
         Role::Call => operation.method,
         Role::Webhook => "WEBHOOK",
         Role::Callback { .. } => "CALLBACK",
     };
-    let mut route = String::with_capacity(96);
-    [kind, " ", archive.key(operation.path)].iter().for_each(|part| prose::push_inline(&mut route, part));
-    route
+    [kind, " ", archive.key(operation.path)].iter().for_each(|part| prose::push_inline(out, part));
 }
 
 pub(super) struct Found {

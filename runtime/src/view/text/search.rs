@@ -55,7 +55,7 @@ pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<S
 
 pub(super) fn push_operation_line(archive: &Archive, out: &mut String, id: OperationId) {
     let operation = archive.row(id);
-    out.push_str(&find::route_of(archive, &operation));
+    find::push_route(archive, out, &operation);
     let start = out.len();
     push_remark(out, archive.text(operation.summary.or(operation.description)), 110);
     if operation.deprecated {
