@@ -120,6 +120,10 @@ impl Vocabulary {
         {
             whole.is_joined = true;
             parts.reverse();
+            let entry = &mut self[whole.term];
+            if entry.stands_for.is_empty() && entry.related.is_empty() {
+                entry.stands_for = parts.iter().map(|part| part.term).collect();
+            }
             found.splice(..0, parts);
         }
         found

@@ -47,7 +47,7 @@ pub struct Source {
     pub(super) keys: Blocks,
     /// Text answers read little else, so these lie close together.
     pub(super) scalars: Blocks,
-    /// Arrays, objects and key lists.
+    /// Arrays, objects, key lists and references.
     pub(super) containers: Blocks,
 }
 

@@ -86,7 +86,9 @@ impl SourceWriter {
             Content::Bool(value) => Stored::Bool(value),
             Content::Number(text) => Stored::Number(text),
             Content::String(text) => Stored::String(text),
-            Content::Reference(text) => Stored::Reference(text),
+            Content::Reference(text) => {
+                return ValueId::in_section(CONTAINER, self.containers.intern(&Stored::Reference(text)));
+            }
             Content::Array => return self.array(&[]),
             Content::Object => return self.object(std::iter::empty(), &[]),
         };

@@ -46,7 +46,7 @@ impl Word {
     /// What a match through `reading` is worth. A rare synonym is worth no more than the word itself.
     pub fn worth(&self, reading: &Reading, kind: Kind) -> f32 {
         let own = self.readings.first().map(|own| own.rarity[kind as usize]).filter(|&own| own > 0);
-        let rarity = reading.rarity[kind as usize].min(own.unwrap_or(u8::MAX));
+        let rarity = reading.rarity[kind as usize].min(own.filter(|_| !reading.is_shared).unwrap_or(u8::MAX));
         self.weight * reading.likeness * f32::from(rarity) * RARITY_UNIT
     }
 
