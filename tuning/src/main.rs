@@ -1,6 +1,7 @@
 //! Fits the weights of the search ranking to labelled queries, and writes them into the runtime.
 
 mod cases;
+mod descent;
 mod fit;
 
 use std::fmt::Write;
@@ -10,7 +11,8 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::cases::Case;
-use crate::fit::{Weights, fit};
+use crate::descent::Weights;
+use crate::fit::fit;
 
 const FOLDS: usize = 4;
 

@@ -119,7 +119,8 @@ impl<'a> Query<'a> {
 
     /// Whether some word is foreign to the spec, as the name of a thing to look up would be.
     pub fn names_something(&self) -> bool {
-        self.words.iter().any(|word| !word.is_verb && word.best_worth(Kind::Operation) == 0.0)
+        let is_own = |reading: &Reading| reading.likeness == 1.0 && reading.rarity[Kind::Operation as usize] > 0;
+        self.words.iter().any(|word| !word.is_verb && !word.readings.iter().any(is_own))
     }
 
     /// Whether each word but the verb occurs in some document of this kind.
