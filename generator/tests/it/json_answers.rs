@@ -30,7 +30,10 @@ fn each_tool_has_its_shape() {
     let found = structured(&mut client, "search_api", json!({ "query": "lend a book", "limit": 1 }));
     assert_eq!(keys(&found), "results totalOperations");
     assert_eq!(keys(&found["results"][0]), "id method path tags score queryCoverage matchedFields summary description");
-    assert_eq!(found["results"][0]["matchedFields"], json!(["summary", "description", "operationId"]));
+    // The tag and the path say `loans`, which is a synonym.
+    assert_eq!(found["results"][0]["matchedFields"], json!(["summary", "tags", "path", "description", "operationId"]));
+    let by_member = structured(&mut client, "search_api", json!({ "query": "member", "limit": 1 }));
+    assert_eq!(by_member["results"][0]["matchedFields"], json!(["summary", "description"]));
     let groups =
         json!({ "groups": [{ "name": "Books", "operationCount": 5 }, { "name": "Loans", "operationCount": 3 }] });
     assert_eq!(structured(&mut client, "list_groups", json!({})), groups);

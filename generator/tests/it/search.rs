@@ -42,6 +42,56 @@ fn verbs_synonyms_typos_and_hidden_actions_are_understood() {
 }
 
 #[test]
+fn a_searchers_word_leads_to_the_apis() {
+    let spec = "paths: {/payouts: {post: {}, get: {}}, /quotes: {post: {}}, /orders: {post: {}}, /shipments: {get: {}}}";
+    let pairs = [("create an estimate", "POST /quotes"), ("withdraw money", "POST /payouts"), ("新增订单", "POST /orders")];
+    assert_first(&mut serve(spec), &pairs);
+}
+
+#[test]
+fn the_object_is_told_from_its_owner() {
+    let spec = "paths: {'/tags/{id}/tasks': {get: {}}, '/tasks/{id}/tags': {get: {}}}";
+    let pairs = [("list tasks of a tag", "GET /tags/{id}/tasks"), ("list tags of a task", "GET /tasks/{id}/tags")];
+    assert_first(&mut serve(spec), &pairs);
+}
+
+#[test]
+fn a_noun_that_shares_a_verbs_stem_is_no_verb() {
+    let spec = "paths: {/reservations: {post: {summary: Reserve a table}}, '/reservations/{id}': {get: {}, delete: {}}}";
+    let pairs = [("reservation details", "GET /reservations/{id}"), ("reservation delete", "DELETE /reservations/{id}")];
+    assert_first(&mut serve(spec), &pairs);
+}
+
+#[test]
+fn html_does_not_hide_an_operations_verb() {
+    let spec = "paths: {/a: {post: {description: '<p>Lists the queues.</p>'}}, /b: {post: {description: '<p>Purges a queue.</p>'}}}";
+    let mut client = serve(spec);
+    assert_first(&mut client, &[("show queues", "POST /a"), ("drop queue", "POST /b")]);
+    assert_has(&client.search("p"), &["Nothing matches"]);
+}
+
+#[test]
+fn a_long_name_is_found_however_it_is_run_together() {
+    let spec = "paths: {/leasecandidatepools: {get: {summary: List LeaseCandidatePool}}, /leases: {get: {summary: List Lease}}}";
+    let route = "GET /leasecandidatepools";
+    let pairs = [("list LeaseCandidatePool", route), ("list leasecandidatepool", route), ("list lease", "GET /leases")];
+    assert_first(&mut serve(spec), &pairs);
+}
+
+#[test]
+fn pages_of_any_size_hold_each_hit_once() {
+    let paths: Vec<String> = (0..70).map(|n| format!("/r{n}: {{get: {{summary: {}widget}}}}", "blue ".repeat(n % 5))).collect();
+    let mut client = serve(&format!("paths: {{{}}}", paths.join(", ")));
+    let mut hits = |limit: u32| {
+        let text = client.pages("search_api", json!({ "query": "blue widget", "limit": limit })).join("\n");
+        text.lines().filter(|line| line.starts_with("GET ")).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let all = hits(50);
+    assert_eq!(all.iter().collect::<std::collections::BTreeSet<_>>().len(), 70);
+    assert_eq!(hits(7), all);
+}
+
+#[test]
 fn an_operations_own_verb_outweighs_its_method() {
     let spec = "paths: {/tokens: {post: {summary: Get a token}, delete: {summary: Drop a token}}, /tokens/audit: {get: {summary: Token audit trail}}}";
     assert_first(&mut serve(spec), &[("fetch token", "POST /tokens")]);

@@ -128,13 +128,13 @@ impl<'a> Query<'a> {
         self.words.iter().all(|word| word.is_verb || word.best_worth(kind) > 0.0)
     }
 
-    /// Whether a word of `text` is one that the query asks for.
+    /// Whether a word of `text` is one that the query asks for, or means the same.
     pub fn matches(&self, text: &str) -> bool {
         let mut found = false;
         for run in words::runs(&words::plain(text)) {
             words::split_run(run, |word| {
-                let asked =
-                    |(id, _)| self.words.iter().flat_map(|word| &word.readings).any(|reading| reading.term == id);
+                let readings = || self.words.iter().flat_map(|word| &word.readings);
+                let asked = |(id, _)| readings().any(|reading| reading.term == id && reading.likeness > 0.5);
                 found = found || self.term(&word.to_lowercase()).is_some_and(asked);
             });
         }
