@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use specbake_runtime::archive::Archive;
+use specbake_runtime::model::OperationId;
+use specbake_runtime::tools::{ApiArguments, Call, ToolFormat};
 
 use crate::diagnostic::{Diagnostic, Report, Severity, Stopped};
 pub use crate::grammar::Version;
@@ -40,6 +42,23 @@ pub struct Baked {
     /// The version that the spec was written in.
     pub version: Version,
     pub(crate) dropped: Dropped,
+}
+
+impl Baked {
+    /// The archive as a server embeds it, laid out for reading an operation.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        const SAMPLES: usize = 200;
+        let archive = &self.archive;
+        let read = |id: OperationId| {
+            let operation = archive.row(id);
+            let (method, path) = (Some(operation.method.to_owned()), Some(archive.key(operation.path).to_owned()));
+            let call = Call::Api(ApiArguments { method, path, ..ApiArguments::default() });
+            move || drop(call.answer(archive, ToolFormat::Text))
+        };
+        let operations = archive.ids::<OperationId>();
+        let step = operations.len() / SAMPLES + 1;
+        archive.to_bytes(operations.step_by(step).map(read))
+    }
 }
 
 /// How a bake went. There is a report, and a list of what was read, also when it failed.

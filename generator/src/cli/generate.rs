@@ -42,7 +42,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     let info = baked.archive.info();
     let name = name.unwrap_or_else(|| Name::from_title(info.title));
     let version = product.version.as_deref().unwrap_or(info.version);
-    let server = Server { name: &name, version, archive: &baked.archive.to_bytes(), with_http: product.with_http };
+    let server = Server { name: &name, version, archive: &baked.to_bytes(), with_http: product.with_http };
     if let Some(folder) = &arguments.emit_crate {
         server.emit(folder)?;
         anstream::eprintln!("Wrote the crate. Build it there with `cargo build --release`.");

@@ -76,7 +76,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     release.license_text = license_text.or(release.license_text);
     check_writable(&folder.join("server.json"))?;
 
-    let archive = baked.archive.to_bytes();
+    let archive = baked.to_bytes();
     if let Some(stale) = binaries.iter().find(|binary| !binary.holds(&archive)) {
         bail!(
             "the prebuilt server for {} holds other docs than these; generate it from the same spec, with the same flags and specbake",

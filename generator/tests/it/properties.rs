@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use specbake::bake::{Options, bake};
+use specbake::bake::{Baked, Options, bake};
 use specbake_bench::synthetic::{self, Form};
 use specbake_runtime::archive::Archive;
 use specbake_runtime::model::{NamedSchemaId, OperationId};
@@ -12,10 +12,10 @@ use specbake_runtime::tools::{ApiArguments, Call, SchemaArguments, SearchArgumen
 
 use crate::support::{HEAD, Project, example};
 
-fn baked(path: &Path) -> Option<Archive> {
+fn baked(path: &Path) -> Option<Baked> {
     let outcome = bake(&Options::for_file(path));
     outcome.report.render(specbake::diagnostic::Severity::Note);
-    outcome.baked.ok().map(|baked| baked.archive)
+    outcome.baked.ok()
 }
 
 /// The answer about each operation and schema, and a search for each.
@@ -41,8 +41,8 @@ fn json_yaml_and_many_files_give_the_same_answers_and_so_do_the_stored_bytes() {
         let [json, yaml, files] = [Form::Json, Form::Yaml, Form::Files]
             .map(|form| baked(&synthetic::write(&spec, form, &project.path(&format!("{form:?}"))).unwrap()).unwrap());
         assert!(json.to_bytes() == yaml.to_bytes(), "seed {seed}");
-        let expected = answers(&json, ToolFormat::Text);
-        assert_eq!(answers(&files, ToolFormat::Text), expected, "seed {seed}");
+        let expected = answers(&json.archive, ToolFormat::Text);
+        assert_eq!(answers(&files.archive, ToolFormat::Text), expected, "seed {seed}");
         assert_eq!(answers(&Archive::open(json.to_bytes().leak()).unwrap(), ToolFormat::Text), expected, "seed {seed}");
         assert!(expected.iter().all(|answer| answer.len() <= 8000));
     }
@@ -130,7 +130,7 @@ fn a_mutated_document_never_panics() {
         let mut text = library.clone();
         (0..2).for_each(|_| text[rng.usize(..library.len())] = *rng.choice(b" \n\t:-[]{}&*'\"#|\xc3a0").unwrap());
         project.write("api", if round % 3 == 0 { text } else { spec.to_string().into() });
-        if let Some(archive) = baked(&project.path("api")) {
+        if let Some(Baked { archive, .. }) = baked(&project.path("api")) {
             assert!(answers(&archive, ToolFormat::Text).iter().all(|answer| answer.len() <= 8000));
             answers(&archive, ToolFormat::Json);
             accepted += 1;

@@ -43,8 +43,10 @@ fn verbs_synonyms_typos_and_hidden_actions_are_understood() {
 
 #[test]
 fn a_searchers_word_leads_to_the_apis() {
-    let spec = "paths: {/payouts: {post: {}, get: {}}, /quotes: {post: {}}, /orders: {post: {}}, /shipments: {get: {}}}";
-    let pairs = [("create an estimate", "POST /quotes"), ("withdraw money", "POST /payouts"), ("新增订单", "POST /orders")];
+    let spec =
+        "paths: {/payouts: {post: {}, get: {}}, /quotes: {post: {}}, /orders: {post: {}}, /shipments: {get: {}}}";
+    let pairs =
+        [("create an estimate", "POST /quotes"), ("withdraw money", "POST /payouts"), ("新增订单", "POST /orders")];
     assert_first(&mut serve(spec), &pairs);
 }
 
@@ -57,8 +59,10 @@ fn the_object_is_told_from_its_owner() {
 
 #[test]
 fn a_noun_that_shares_a_verbs_stem_is_no_verb() {
-    let spec = "paths: {/reservations: {post: {summary: Reserve a table}}, '/reservations/{id}': {get: {}, delete: {}}}";
-    let pairs = [("reservation details", "GET /reservations/{id}"), ("reservation delete", "DELETE /reservations/{id}")];
+    let spec =
+        "paths: {/reservations: {post: {summary: Reserve a table}}, '/reservations/{id}': {get: {}, delete: {}}}";
+    let pairs =
+        [("reservation details", "GET /reservations/{id}"), ("reservation delete", "DELETE /reservations/{id}")];
     assert_first(&mut serve(spec), &pairs);
 }
 
@@ -80,7 +84,8 @@ fn a_long_name_is_found_however_it_is_run_together() {
 
 #[test]
 fn pages_of_any_size_hold_each_hit_once() {
-    let paths: Vec<String> = (0..70).map(|n| format!("/r{n}: {{get: {{summary: {}widget}}}}", "blue ".repeat(n % 5))).collect();
+    let paths: Vec<String> =
+        (0..70).map(|n| format!("/r{n}: {{get: {{summary: {}widget}}}}", "blue ".repeat(n % 5))).collect();
     let mut client = serve(&format!("paths: {{{}}}", paths.join(", ")));
     let mut hits = |limit: u32| {
         let text = client.pages("search_api", json!({ "query": "blue widget", "limit": limit })).join("\n");

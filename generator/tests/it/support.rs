@@ -38,15 +38,9 @@ pub fn both_streams(output: &Output) -> String {
     String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
 }
 
-/// All the bytes of an archive, with its compressed part unpacked after them.
+/// All that an archive holds, unpacked.
 pub fn unpacked(bytes: Vec<u8>) -> String {
-    fn push(out: &mut String, value: specbake_runtime::archive::Value<'_>) {
-        out.extend([value.text().unwrap_or_default(), "\n"]);
-        value.entries().map(|(_, child)| child).chain(value.items()).for_each(|child| push(out, child));
-    }
-    let mut text = String::from_utf8_lossy(&bytes).into_owned();
-    push(&mut text, Archive::open(bytes.leak()).unwrap().document());
-    text
+    String::from_utf8_lossy(&Archive::open(bytes.leak()).unwrap().contents()).into_owned()
 }
 
 /// A folder that specbake is run in.

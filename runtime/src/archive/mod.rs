@@ -16,6 +16,8 @@
 
 mod blocks;
 mod ids;
+#[cfg(feature = "bake")]
+mod packing;
 mod source;
 mod table;
 #[cfg(feature = "bake")]
@@ -102,16 +104,6 @@ impl Archive {
             root_offset,
             root,
         })
-    }
-
-    /// The bytes that [`Archive::open`] reads.
-    #[cfg(feature = "bake")]
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let Source { keys, scalars, containers } = &self.source;
-        let [keys, scalars, containers, records] = [keys, scalars, containers, &self.records].map(Blocks::to_bytes);
-        let sections = [&*keys, &scalars, &containers, &records, &self.spans];
-        let lengths = sections.map(|section| (section.len() as u32).to_le_bytes());
-        [&[&MAGIC, lengths.as_flattened(), &self.root_offset.to_le_bytes()][..], &sections].concat().concat()
     }
 
     pub fn root(&self) -> &Root {

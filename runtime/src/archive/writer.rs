@@ -8,6 +8,7 @@ use hashbrown::HashTable;
 use wincode::SchemaWrite;
 
 use super::blocks::Blocks;
+use super::packing::Plain;
 use super::source::{CONTAINER, KeyList, Stored};
 use super::{
     Archive, Column, Content, KeyId, Offset, RecordId, RowId, Source, Span, Table, ValueId, Wire, decode, pack, unpack,
@@ -17,8 +18,7 @@ use crate::model::Root;
 /// A section that stores each distinct record once.
 #[derive(Default)]
 struct Heap {
-    bytes: Vec<u8>,
-    block_ends: Vec<u32>,
+    plain: Plain,
     /// The offset of each record and its hash, kept so that growing the table reads no record again.
     known: HashTable<(u32, u32)>,
     hasher: RandomState,
@@ -33,7 +33,7 @@ fn end_of(section: &[u8]) -> u32 {
     u32::try_from(section.len()).expect("the limits on input keep a section under 4 GiB")
 }
 
-fn append<T: SchemaWrite<Wire, Src = T>>(section: &mut Vec<u8>, record: &T) -> u32 {
+pub(super) fn append<T: SchemaWrite<Wire, Src = T>>(section: &mut Vec<u8>, record: &T) -> u32 {
     let start = end_of(section);
     wincode::config::serialize_into(section, record, Wire::new()).expect("a vector takes any record");
     start
@@ -41,22 +41,22 @@ fn append<T: SchemaWrite<Wire, Src = T>>(section: &mut Vec<u8>, record: &T) -> u
 
 impl Heap {
     fn intern<T: SchemaWrite<Wire, Src = T>>(&mut self, record: &T) -> u32 {
-        let start = append(&mut self.bytes, record);
-        let (old, new) = self.bytes.split_at(start as usize);
+        let start = append(&mut self.plain.bytes, record);
+        let (old, new) = self.plain.bytes.split_at(start as usize);
         let hash = self.hasher.hash_one(new) as u32;
         let same = |&(offset, known): &(u32, u32)| known == hash && old[offset as usize..].starts_with(new);
         if let Some(&(offset, _)) = self.known.find(widen(hash), same) {
-            self.bytes.truncate(start as usize);
+            self.plain.bytes.truncate(start as usize);
             return offset;
         }
         self.known.insert_unique(widen(hash), (start, hash), |&(_, hash)| widen(hash));
-        Blocks::note_record(&mut self.block_ends, start, end_of(&self.bytes));
+        self.plain.note_record(start);
         start
     }
 
     fn finish(mut self) -> Blocks {
-        self.bytes.shrink_to_fit();
-        Blocks::Plain { bytes: self.bytes, ends: self.block_ends }
+        self.plain.bytes.shrink_to_fit();
+        Blocks::Plain(self.plain)
     }
 }
 
@@ -127,9 +127,9 @@ impl SourceWriter {
         keys.clone().for_each(|key| hasher.write(key.as_bytes()));
         let hash = hasher.finish();
         let same = |&(offset, known): &(u32, u64)| {
-            let stored = || unpack(decode::<KeyList<'_>>(&self.containers.bytes, offset).keys);
+            let stored = || unpack(decode::<KeyList<'_>>(&self.containers.plain.bytes, offset).keys);
             known == hash
-                && stored().map(|key| decode::<&[u8]>(&self.keys.bytes, key)).eq(keys.clone().map(str::as_bytes))
+                && stored().map(|key| decode::<&[u8]>(&self.keys.plain.bytes, key)).eq(keys.clone().map(str::as_bytes))
         };
         if let Some(&(offset, _)) = self.known_lists.find(hash, same) {
             return offset;
@@ -157,7 +157,7 @@ impl RecordWriter {
     }
 
     pub fn get<I: RecordId>(&self, id: I) -> I::Record<'_> {
-        decode(&self.records.bytes, id.offset())
+        decode(&self.records.plain.bytes, id.offset())
     }
 
     /// Adds every record of one kind, in the order of their ids.

@@ -29,7 +29,7 @@ pub struct Index {
     pub spellings_by_initial: Column,
     /// One [`Effects`] byte for each operation.
     pub effects: Span,
-    /// For each [`Kind`], one [`Heading`] per document.
+    /// For each [`Kind`], the offset of one [`Heading`] per document.
     pub headings: [Column; 4],
 }
 

@@ -2,8 +2,11 @@
 
 mod guess;
 mod sentence;
+mod word;
 
-use super::index::{Class, Cue, Effects, Kind, Link, RARITY_UNIT, Term, TermId};
+use self::word::Reading;
+pub(super) use self::word::Word;
+use super::index::{Class, Cue, Effects, Kind, Link, Term, TermId};
 use super::words::{self, Form};
 use crate::archive::Archive;
 
@@ -11,54 +14,6 @@ use crate::archive::Archive;
 pub(super) const MOST_WORDS: usize = 40;
 /// The weight of a word that says little.
 const VAGUE: f32 = 0.35;
-
-/// A term that can stand for a word.
-#[derive(Clone, Copy)]
-pub(super) struct Reading {
-    pub term: TermId,
-    /// 1 for the word itself, less for a synonym or a guess.
-    pub likeness: f32,
-    /// Whether it stands for a compound, of which this word is one half.
-    is_shared: bool,
-    pub rarity: [u8; 4],
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Word {
-    pub readings: Vec<Reading>,
-    pub form: Form,
-    pub weight: f32,
-    pub effects: Effects,
-    pub is_verb: bool,
-    /// Whether it is part of what the verb acts on.
-    pub is_object: bool,
-    /// Whether a later phrase says it again, as in "team members of the team".
-    pub is_repeated: bool,
-    /// Whether it is a verb such as `restart`, which names an operation as well as any noun.
-    is_telling: bool,
-    pub is_unspaced: bool,
-    is_vague: bool,
-    /// How many joints come before it.
-    phrase: u8,
-}
-
-impl Word {
-    /// What a match through `reading` is worth. A rare synonym is worth no more than the word itself.
-    pub fn worth(&self, reading: &Reading, kind: Kind) -> f32 {
-        let own = self.readings.first().map(|own| own.rarity[kind as usize]).filter(|&own| own > 0);
-        let rarity = reading.rarity[kind as usize].min(own.filter(|_| !reading.is_shared).unwrap_or(u8::MAX));
-        self.weight * reading.likeness * f32::from(rarity) * RARITY_UNIT
-    }
-
-    /// Whether a document that matches only this word is on the query's subject.
-    pub fn is_subject(&self) -> bool {
-        !self.is_vague && (!self.is_verb || self.is_telling)
-    }
-
-    pub fn best_worth(&self, kind: Kind) -> f32 {
-        self.readings.iter().map(|reading| self.worth(reading, kind)).fold(0.0, f32::max)
-    }
-}
 
 pub(crate) struct Query<'a> {
     archive: &'a Archive,
