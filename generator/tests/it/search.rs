@@ -46,7 +46,7 @@ fn a_searchers_word_leads_to_the_apis() {
     let spec =
         "paths: {/payouts: {post: {}, get: {}}, /quotes: {post: {}}, /orders: {post: {}}, /shipments: {get: {}}}";
     let pairs =
-        [("create an estimate", "POST /quotes"), ("withdraw money", "POST /payouts"), ("新增订单", "POST /orders")];
+        [("create an estimate", "POST /quotes"), ("make a withdrawal", "POST /payouts"), ("新增订单", "POST /orders")];
     assert_first(&mut serve(spec), &pairs);
 }
 
