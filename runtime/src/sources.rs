@@ -27,6 +27,7 @@ pub const FILES: &[(&str, &str)] = &files![
     "mcp/arguments.rs",
     "mcp/catalog.rs",
     "mcp/mod.rs",
+    "model/digest.rs",
     "model/mod.rs",
     "model/operation.rs",
     "model/schema.rs",

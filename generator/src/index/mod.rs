@@ -10,7 +10,7 @@ mod vocabulary;
 
 use specbake_runtime::archive::{RecordWriter, RowId, Source, Table};
 use specbake_runtime::model::{
-    FieldNameId, GroupId, NamedSchemaId, Operation, OperationId, Role, Root, SectionId, StructureId, UsersId,
+    FieldNameId, GroupId, NamedSchemaId, Operation, OperationId, Role, Root, SectionId, StructureId, UsersId, digest,
 };
 use specbake_runtime::search::words::fold;
 
@@ -26,6 +26,9 @@ pub fn records<'s>(packed: &'s Packed, mut api: Api<'s>) -> (RecordWriter, Root)
     let calls = operations().filter(|(operation, _)| operation.role == Role::Call);
     let folded: Vec<_> =
         operations().filter_map(|(operation, id)| Some((fold(source.text(operation.operation_id?)), id))).collect();
+    let methods: Vec<u8> = api.operations.iter().map(|operation| digest::of_method(operation.method)).collect();
+    let mut groups: Vec<u32> = (0..api.groups.len() as u32).collect();
+    groups.sort_by_key(|&row| api.groups[row as usize].name);
     // Fields are written in this order. What the first call reads comes last, beside the root, in the fewest pages.
     let root = Root {
         document: packed.document,
@@ -35,6 +38,10 @@ pub fn records<'s>(packed: &'s Packed, mut api: Api<'s>) -> (RecordWriter, Root)
         fields_by_name: records
             .table(fields.iter().enumerate().map(|(row, field)| (field.name, FieldNameId::new(row)))),
         groups: records.rows::<GroupId>(&api.groups),
+        groups_by_name: records.column(groups),
+        method_digests: records.bytes(&methods),
+        path_digests: records
+            .column(api.operations.iter().map(|operation| digest::of_template(source.key(operation.path)))),
         sections: records.rows::<SectionId>(&api.sections),
         named_schemas: records.rows::<NamedSchemaId>(&api.named_schemas),
         schemas_by_name: records.table(

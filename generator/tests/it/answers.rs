@@ -1,6 +1,7 @@
 //! What `get_api`, `get_schema` and the other text tools say.
 
 use serde_json::json;
+use specbake_bench::synthetic;
 
 use crate::support::{Project, assert_has, example, serve, serve_example};
 
@@ -58,6 +59,36 @@ fn a_wrong_name_lists_the_nearest_and_is_never_guessed() {
     assert_has(&client.refused("get_api", json!({ "id": "lendBook", "part": "body.dys" })), &["Nearest: body.days"]);
     assert_has(&client.refused("get_api", json!({ "id": "lendBook", "page": 2 })), &["the last is 1"]);
     assert_has(&client.refused("get_api", json!({ "id": "lendBook", "maxDepth": 13 })), &["1 to 12"]);
+}
+
+#[test]
+fn a_large_spec_gives_the_nearest_names_and_the_template_of_each_url() {
+    let spec = synthetic::spec(2000, 1);
+    let mut client = Project::new().with("api.json", spec.to_string()).serve(&["api.json"]);
+    for (wrong, meant) in
+        [("get_harbor_depot", "get_harbour_depot"), ("/kettle_entry/{id}/ids", "GET|PUT|DELETE /kettle_entry/{id}")]
+    {
+        assert_has(&client.refused("get_api", json!({ "id": wrong })), &[&format!("Nearest: {meant},")]);
+    }
+    assert_has(&client.refused("get_schema", json!({ "name": "HarbourDepots" })), &["Nearest: harbour_depot,"]);
+    assert_has(&client.refused("get_api", json!({ "id": "qqq" })), &["Nearest: "]);
+    assert_has(&client.refused("get_api", json!({ "id": "/dock/harbour/depot/kettle_entry.md" })), &[" /dock/{id},"]);
+    for template in spec["paths"].as_object().unwrap().keys() {
+        let url = format!("GET https://api.synthetic.example{}?a=b", template.replace("{id}", "4%202"));
+        assert!(client.api(&url).starts_with(&format!("GET {template} ")), "{url}");
+    }
+}
+
+#[test]
+fn every_one_of_many_tags_is_listed_once_and_filters() {
+    let path = |at| (format!("/p{at}"), json!({ "get": { "tags": [format!("tag number {}", 7 * at % 1500)] } }));
+    let mut client = serve(&format!("paths: {}", serde_json::Value::Object((0..1500).map(path).collect())));
+    let listed = client.pages("list_groups", json!({})).join("\n");
+    assert_eq!(listed.lines().filter(|line| line.starts_with("tag number")).count(), 1500);
+    for at in [0, 3, 1499] {
+        let hits = client.ask("search_api", json!({ "tag": format!("tag number {}", 7 * at % 1500) }));
+        assert_eq!(hits, format!("GET /p{at} — no summary"));
+    }
 }
 
 #[test]

@@ -128,6 +128,27 @@ fn awkward_strings_survive_yaml() {
 }
 
 #[test]
+fn completions_ignore_case_keep_the_specs_order_and_count_all() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut word =
+        |length| (0..length).map(|_| rng.choice(['a', 'A', 'b', 'B', '_', 'é']).unwrap()).collect::<String>();
+    for count in [5, 900] {
+        let schemas: serde_json::Map<_, _> = (0..count).map(|at| (word(1 + at % 6), json!({}))).collect();
+        let mut client = serve(&format!("components: {}", json!({ "schemas": schemas })));
+        for typed in (0..60).map(|at| word(at % 5)) {
+            let starts_so = |name: &&String| name.to_lowercase().starts_with(&typed.to_lowercase());
+            let all: Vec<_> = schemas.keys().filter(starts_so).collect();
+            let template = json!({ "type": "ref/resource", "uri": "openapi://components/{type}/{name*}" });
+            let params = json!({ "ref": template, "argument": { "name": "name", "value": typed } });
+            assert_eq!(
+                client.0.request("completion/complete", &params).unwrap()["result"]["completion"],
+                json!({ "values": all[..all.len().min(100)], "total": all.len(), "hasMore": all.len() > 100 }),
+            );
+        }
+    }
+}
+
+#[test]
 fn completions_use_the_prefix_and_the_arguments_already_chosen() {
     let mut client = serve_example("library.yaml");
     let mut complete = |template: &str, name: &str, value: &str, chosen: Value| {

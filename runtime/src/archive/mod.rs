@@ -24,6 +24,7 @@ mod table;
 mod writer;
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 use wincode::config::{Configuration, PREALLOCATION_SIZE_LIMIT_DISABLED};
@@ -55,6 +56,9 @@ pub struct Span {
 /// A run of little-endian `u32`s in the spans section.
 #[derive(Clone, Copy, Debug, Default, SchemaRead, SchemaWrite)]
 pub struct Column(Span);
+
+/// One number of a column or of a packed list.
+pub(crate) type Cell = [u8; 4];
 
 impl Column {
     pub fn rows(self) -> u32 {
@@ -149,8 +153,12 @@ impl Archive {
         &self.spans[span.start as usize..][..span.len as usize]
     }
 
+    pub(crate) fn cells(&self, column: Column) -> &[Cell] {
+        self.bytes(column.0).as_chunks().0
+    }
+
     pub(crate) fn cell(&self, column: Column, index: usize) -> u32 {
-        u32::from_le_bytes(self.bytes(column.0).as_chunks().0[index])
+        u32::from_le_bytes(self.cells(column)[index])
     }
 }
 
@@ -170,6 +178,13 @@ fn undecodable(record: &str, offset: u32, error: &wincode::ReadError) -> ! {
 /// The `u32`s in a packed list.
 pub(crate) fn unpack(bytes: &[u8]) -> impl ExactSizeIterator<Item = u32> + Clone {
     bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word))
+}
+
+/// The run of `sorted` whose numbers `order` calls equal to what is sought.
+pub(crate) fn equal_run(sorted: &[Cell], order: impl Fn(usize) -> Ordering) -> &[Cell] {
+    let order = |cell: &Cell| order(u32::from_le_bytes(*cell) as usize);
+    let rest = &sorted[sorted.partition_point(|cell| order(cell).is_lt())..];
+    &rest[..rest.partition_point(|cell| order(cell).is_eq())]
 }
 
 /// The list that [`unpack`] reads.

@@ -6,7 +6,7 @@
 use wincode::{SchemaRead, SchemaWrite};
 
 use super::blocks::Blocks;
-use super::{Offset, unpack};
+use super::{Offset, equal_run, unpack};
 use crate::pointer;
 
 /// A value of the source. Equal ids mean equal values, and the reverse.
@@ -138,8 +138,7 @@ impl<'a> Value<'a> {
 
     pub fn entry(self, key: &str) -> Option<(KeyId, Self)> {
         let (list, ids) = self.object();
-        let nth = |packed: &[u8], index: usize| u32::from_le_bytes(packed.as_chunks().0[index]);
-        let key_at = |index| self.source.keys.get::<&[u8]>(nth(list.keys, index));
+        let key_at = |index| self.key_at(&list, index);
         let index = if list.sorted.is_empty() {
             (0..list.keys.len() / 4).find(|&index| key_at(index) == key.as_bytes())?
         } else {
@@ -147,6 +146,36 @@ impl<'a> Value<'a> {
             nth(list.sorted, list.sorted.as_chunks().0.binary_search_by(order).ok()?) as usize
         };
         Some((KeyId(Offset::new(nth(list.keys, index))), self.at(nth(ids, index))))
+    }
+
+    /// The first `most` keys that start with `prefix`, whatever their ASCII case, and how many do in all.
+    pub(crate) fn keys_starting_with(self, prefix: &str, most: usize) -> (Vec<&'a str>, usize) {
+        let (list, _) = self.object();
+        let mut places: Vec<u32> = if list.sorted.is_empty() {
+            let starts_so = |&index: &u32| {
+                let start = self.key_at(&list, index as usize).get(..prefix.len());
+                start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+            };
+            (0..list.keys.len() as u32 / 4).filter(starts_so).collect()
+        } else {
+            // Each spelling of the prefix has its own run of keys.
+            let mut runs = vec![list.sorted.as_chunks().0];
+            for (at, byte) in prefix.bytes().enumerate() {
+                let cases = [byte.to_ascii_uppercase(), byte.to_ascii_lowercase()];
+                let cases = &cases[usize::from(!byte.is_ascii_alphabetic())..];
+                let narrow = |run, case| equal_run(run, |index| self.key_at(&list, index).get(at).cmp(&Some(case)));
+                runs = runs.iter().flat_map(|&run| cases.iter().map(move |case| narrow(run, case))).collect();
+                runs.retain(|run| !run.is_empty());
+            }
+            unpack(runs.concat().as_flattened()).collect()
+        };
+        let total = places.len();
+        if most < total {
+            places.select_nth_unstable(most);
+            places.truncate(most);
+        }
+        places.sort_unstable();
+        (places.iter().map(|&index| self.source.keys.get(nth(list.keys, index as usize))).collect(), total)
     }
 
     /// The entries of the object at `key`.
@@ -211,7 +240,15 @@ impl<'a> Value<'a> {
         }
     }
 
+    fn key_at(self, list: &KeyList<'_>, index: usize) -> &'a [u8] {
+        self.source.keys.get(nth(list.keys, index))
+    }
+
     fn at(self, id: u32) -> Self {
         self.source.value(ValueId(Offset::new(id)))
     }
+}
+
+fn nth(packed: &[u8], index: usize) -> u32 {
+    u32::from_le_bytes(packed.as_chunks().0[index])
 }

@@ -2,6 +2,7 @@
 //!
 //! Records are flat. They link to each other by id, and to the source for text and example values.
 
+pub mod digest;
 mod operation;
 mod schema;
 
@@ -9,7 +10,7 @@ use wincode::{SchemaRead, SchemaWrite};
 
 pub use self::operation::*;
 pub use self::schema::*;
-use crate::archive::{Column, Table, ValueId, record_id, row_id};
+use crate::archive::{Column, Span, Table, ValueId, record_id, row_id};
 use crate::search::Index;
 
 /// Where everything else is. Its size does not depend on the spec's.
@@ -18,6 +19,9 @@ pub struct Root {
     pub info: InfoId,
     pub document: ValueId,
     pub operations: Column,
+    /// The [`digest`] of each operation's method, and of its path.
+    pub method_digests: Span,
+    pub path_digests: Column,
     pub structures: Column,
     /// One row for each structure.
     pub users: Column,
@@ -31,6 +35,8 @@ pub struct Root {
     pub operations_by_folded_id: Table,
     /// The first operation of a path. The others follow it.
     pub operations_by_path: Table,
+    /// Group ids in byte order of their names. A name can stand at several places of the outline.
+    pub groups_by_name: Column,
     pub schemas_by_name: Table,
     pub fields_by_name: Table,
     pub search: Index,

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use super::{Refusal, nearest, prose, route};
-use crate::archive::Archive;
-use crate::model::{GroupId, NamedSchemaId, Operation, OperationId, Role};
+use crate::archive::{Archive, RowId, equal_run, unpack};
+use crate::model::{Group, GroupId, NamedSchemaId, Operation, OperationId, Role};
 use crate::pointer;
 use crate::search::words::fold;
+use crate::search::{Kind, Query, rank};
 use crate::tools::ApiArguments;
 
 /// The id that `get_api` takes for an operation.
@@ -151,16 +152,17 @@ pub(super) fn named_by_query(archive: &Archive, query: &str) -> Vec<OperationId>
 
 fn unknown_operation(archive: &Archive, name: &str) -> Refusal {
     let path = split_route(name).1;
-    let operations: Vec<Operation<'_>> = archive.ids::<OperationId>().map(|id| archive.row(id)).collect();
+    let operations: Vec<Operation<'_>> = worth_comparing::<OperationId>(archive, Kind::Operation, path);
     let ids = operations
         .iter()
         .filter_map(|operation| operation.operation_id.map(|id| archive.text(id)).or(operation.made_id.as_deref()));
+    let calls = operations.iter().filter(|operation| operation.role == Role::Call);
+    let paths = calls.map(|operation| archive.key(operation.path));
     let is_path = path.starts_with('/') || path.contains("://");
-    let near = if is_path {
-        nearest(path, route::paths(archive), 5)
-    } else {
-        nearest(name, ids.chain(route::paths(archive)), 5)
-    };
+    let mut near = if is_path { nearest(path, paths, 5) } else { nearest(name, ids.chain(paths), 5) };
+    if let Some(template) = route::open_ended_fit(archive, path).filter(|template| !near.contains(template)) {
+        near.insert(near.len().min(1), template);
+    }
     let with_methods = |name: &str| {
         let methods: Vec<_> =
             route::operations_at(archive, name).into_iter().map(|id| archive.row(id).method).collect();
@@ -178,28 +180,47 @@ pub(super) fn schema(archive: &Archive, name: &str) -> Result<NamedSchemaId, Ref
     let decoded = pointer::percent_decode(bare);
     let spellings =
         [name, bare, &pointer::unescape(bare), &decoded, &pointer::unescape(&decoded), bare.trim_end_matches("[]")];
-    spellings
-        .into_iter()
-        .find_map(exact)
-        .ok_or_else(|| Refusal::unknown("schema", &decoded, archive.ids().map(name_of)))
+    spellings.into_iter().find_map(exact).ok_or_else(|| {
+        let schemas = worth_comparing::<NamedSchemaId>(archive, Kind::Schema, &decoded);
+        Refusal::unknown("schema", &decoded, schemas.iter().map(|schema| archive.key(schema.name)))
+    })
+}
+
+/// The rows whose names may be near a wrong one, in the spec's order. Search narrows them down where they are many.
+fn worth_comparing<'a, I: RowId>(archive: &'a Archive, kind: Kind, name: &str) -> Vec<I::Record<'a>> {
+    const MOST: usize = 300;
+    let all = archive.ids::<I>();
+    let hits =
+        if all.len() > MOST { rank(archive, &Query::parse(archive, name), kind, MOST, &|_| true) } else { vec![] };
+    let mut rows: Vec<usize> = hits.iter().map(|hit| hit.document as usize).collect();
+    rows.sort_unstable();
+    if rows.is_empty() {
+        rows.extend(all.map(RowId::index));
+    }
+    rows.into_iter().map(|row| archive.row(I::new(row))).collect()
 }
 
 /// The operations under a tag and under the tags nested in it, in the spec's order.
 pub(super) fn tagged(archive: &Archive, tag: &str) -> Result<Vec<OperationId>, Refusal> {
-    let groups: Vec<_> = archive.ids::<GroupId>().map(|id| archive.row(id)).collect();
-    let folded = fold(tag);
-    let is_exact = groups.iter().any(|group| group.name == tag);
-    let is_like = |name: &str| !folded.is_empty() && fold(name) == folded;
+    let group = |row: usize| archive.row(GroupId::new(row));
+    let rows = 0..archive.root().groups.rows() as usize;
+    let exact = equal_run(archive.cells(archive.root().groups_by_name), |row| group(row).name.cmp(tag));
+    let mut named: Vec<usize> = unpack(exact.as_flattened()).map(|row| row as usize).collect();
+    if named.is_empty() {
+        let folded = fold(tag);
+        let is_like = |name: &str| !folded.is_empty() && fold(name) == folded;
+        named.extend(rows.clone().filter(|&row| is_like(group(row).name) || is_like(archive.text(group(row).title))));
+    }
+    if named.is_empty() {
+        return Err(Refusal::unknown("tag", tag, rows.map(|row| group(row).name)));
+    }
     let mut operations = Vec::new();
-    let mut is_known = false;
-    for (at, group) in groups.iter().enumerate() {
-        if group.name == tag || (!is_exact && (is_like(group.name) || is_like(archive.text(group.title)))) {
-            is_known = true;
-            let nested = groups[at + 1..].iter().take_while(|child| child.level > group.level);
-            operations.extend([group].into_iter().chain(nested).flat_map(|group| &group.operations));
-        }
+    for row in named {
+        let Group { level, operations: own, .. } = group(row);
+        let nested = (row + 1..rows.end).map(group).take_while(|child| child.level > level);
+        operations.extend(own.into_iter().chain(nested.flat_map(|child| child.operations)));
     }
     operations.sort_unstable();
     operations.dedup();
-    if is_known { Ok(operations) } else { Err(Refusal::unknown("tag", tag, groups.iter().map(|group| group.name))) }
+    Ok(operations)
 }

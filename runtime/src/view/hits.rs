@@ -3,7 +3,7 @@
 use super::uses::{self, Use};
 use super::{Refusal, find};
 use crate::archive::{Archive, RowId};
-use crate::model::{Direction, FieldNameId, NamedSchemaId, OperationId, Role};
+use crate::model::{Direction, FieldNameId, NamedSchemaId, OperationId, Role, digest};
 use crate::search::{Hit, Kind, Query, rank};
 use crate::tools::SearchArguments;
 
@@ -34,9 +34,11 @@ impl<'a> Filter<'a> {
 
     pub fn admits(&self, id: OperationId) -> bool {
         let has_method = |method: &str| {
-            let operation = self.archive.row(id);
-            method.eq_ignore_ascii_case(operation.method)
-                || (operation.role != Role::Call && method.eq_ignore_ascii_case("webhook"))
+            if method.eq_ignore_ascii_case("webhook") {
+                return self.archive.row(id).role != Role::Call;
+            }
+            self.archive.bytes(self.archive.root().method_digests)[id.index()] == digest::of_method(method)
+                && method.eq_ignore_ascii_case(self.archive.row(id).method)
         };
         self.tagged.as_ref().is_none_or(|tagged| tagged.binary_search(&id).is_ok())
             && self.method.is_none_or(has_method)

@@ -1,29 +1,33 @@
 //! Finds the known names that look most like a wrong one.
 
-/// The pairs of neighbouring letters in a name, hashed into a set of bits.
+const PAIRS: usize = 1024;
+
+/// The pairs of neighbouring letters in a name, each hashed to a number under [`PAIRS`].
 ///
 /// Comparing these is linear in the names' length, where edit distance would be quadratic.
-fn pairs(name: &str) -> [u64; 16] {
-    let mut set = [0; 16];
+fn visit_pairs(name: &str, mut visit: impl FnMut(usize)) {
     let mut previous = 0;
-    let letters = name.bytes().filter(|b| !b.is_ascii_punctuation() && !b.is_ascii_whitespace());
-    for letter in letters.map(|b| usize::from(b.to_ascii_lowercase())).chain([0]) {
-        let bit = (previous * 37 + letter) % 1024;
-        set[bit / 64] |= 1 << (bit % 64);
+    for letter in name.bytes().filter(|b| b.is_ascii_alphanumeric() || !b.is_ascii()) {
+        let letter = usize::from(letter.to_ascii_lowercase());
+        visit((previous * 37 + letter) % PAIRS);
         previous = letter;
     }
-    set
+    visit(previous * 37 % PAIRS);
 }
 
 /// Up to `count` of `known`, the most like `name` first.
 pub fn nearest<'n>(name: &str, known: impl IntoIterator<Item = &'n str>, count: usize) -> Vec<&'n str> {
-    let wanted = pairs(name);
-    let size = |set: &[u64; 16]| set.iter().map(|bits| bits.count_ones()).sum::<u32>() as f32;
+    let (mut wanted, mut wanted_size) = ([false; PAIRS], 0u16);
+    visit_pairs(name, |pair| wanted_size += u16::from(!std::mem::replace(&mut wanted[pair], true)));
     let likeness = |other: &str| {
-        let set = pairs(other);
-        let shared = size(&std::array::from_fn(|word| set[word] & wanted[word]));
+        let (mut seen, mut size, mut shared) = ([false; PAIRS], 0u16, 0u16);
+        visit_pairs(other, |pair| {
+            let is_new = !std::mem::replace(&mut seen[pair], true);
+            size += u16::from(is_new);
+            shared += u16::from(is_new & wanted[pair]);
+        });
         // Holding the whole of a short name counts for more than being of its length.
-        shared / (0.7 * size(&wanted) + 0.3 * size(&set))
+        f32::from(shared) / (0.7 * f32::from(wanted_size) + 0.3 * f32::from(size))
     };
     let mut best: Vec<(f32, &str)> = Vec::with_capacity(count + 1);
     for other in known {

@@ -1,7 +1,7 @@
 //! Finds the path template that a concrete URL was made from.
 
 use crate::archive::{Archive, RowId};
-use crate::model::{OperationId, Role};
+use crate::model::{OperationId, Role, digest};
 use crate::pointer::percent_decode;
 
 /// The operations of exactly this path.
@@ -26,14 +26,21 @@ pub(super) fn best_fits(archive: &Archive, url: &str, method: Option<&str>) -> V
     let (origin, path, query) = split_url(url);
     let path = percent_decode(path);
     let given = segments(&path);
+    let lacking = !digest::of_path(&path);
     let mut fits = Vec::new();
-    for template in paths(archive) {
-        let Some((base, fixed)) = fit(template, &given, query) else { continue };
-        for id in operations_at(archive, template) {
-            if let Some(base_fit) = base_fit(archive, id, origin, &given[..base]) {
-                let has_method = method.is_none_or(|method| archive.row(id).method.eq_ignore_ascii_case(method));
-                fits.push(((base_fit, fixed, template.ends_with('/') == path.ends_with('/')), has_method, id));
-            }
+    for (row, &needed) in archive.cells(archive.root().path_digests).iter().enumerate() {
+        if u32::from_le_bytes(needed) & lacking != 0 {
+            continue;
+        }
+        let id = OperationId::new(row);
+        let operation = archive.row(id);
+        let template = archive.key(operation.path);
+        if operation.role == Role::Call
+            && let Some((base, fixed)) = fit(template, &given, query)
+            && let Some(base_fit) = base_fit(archive, id, origin, &given[..base])
+        {
+            let has_method = method.is_none_or(|method| operation.method.eq_ignore_ascii_case(method));
+            fits.push(((base_fit, fixed, template.ends_with('/') == path.ends_with('/')), has_method, id));
         }
     }
     if fits.iter().any(|&(_, has_method, _)| has_method) {
@@ -41,6 +48,16 @@ pub(super) fn best_fits(archive: &Archive, url: &str, method: Option<&str>) -> V
     }
     let best = fits.iter().map(|&(score, ..)| score).max();
     fits.into_iter().filter(|&(score, ..)| Some(score) == best).map(|(.., id)| id).collect()
+}
+
+/// The longest template that `url` would fit if its last variable could hold slashes, as that of a file's path does.
+pub(super) fn open_ended_fit<'a>(archive: &'a Archive, url: &str) -> Option<&'a str> {
+    const MOST_SLASHES: usize = 12;
+    let (origin, path, _) = split_url(url);
+    path.rmatch_indices('/').take(MOST_SLASHES).find_map(|(at, _)| {
+        let fits = best_fits(archive, &url[..origin.len() + at], None);
+        fits.into_iter().map(|id| archive.key(archive.row(id).path)).find(|template| template.ends_with('}'))
+    })
 }
 
 /// The scheme and host, the path, and the query.

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::{OutputFormat, PLAIN, path_item, uri};
 use crate::archive::{Archive, Value};
 use crate::pointer::percent_decode;
-use crate::view::route;
 
 const MOST_COMPLETIONS: usize = 100;
 const METHODS: [&str; 8] = ["GET", "POST", "PUT", "DELETE", "PATCH", "OPTIONS", "HEAD", "TRACE"];
@@ -75,8 +74,8 @@ fn keys(map: Option<Value<'_>>) -> impl Iterator<Item = &str> {
 
 /// The first values of `argument` that start with `typed`, and how many there are in all.
 /// `chosen` gives the arguments that are already filled in.
-pub(crate) fn complete<'c>(
-    archive: &Archive,
+pub(crate) fn complete<'a, 'c: 'a>(
+    archive: &'a Archive,
     template: &Template,
     argument: &str,
     typed: &str,
@@ -85,39 +84,33 @@ pub(crate) fn complete<'c>(
     let document = archive.document();
     let takes_many = template.uri.contains(&format!("{{{argument}*}}"));
     let (earlier, typed) = typed.split_at(typed.rfind(',').filter(|_| takes_many).map_or(0, |comma| comma + 1));
-    let mut encode: fn(&str) -> Cow<'_, str> = uri::encode_name;
-    let values: Vec<&str> = match argument {
-        _ if !takes_many && !template.uri.contains(&format!("{{{argument}}}")) => Vec::new(),
-        "field" => keys(Some(document)).collect(),
-        "type" => keys(document.get("components")).collect(),
-        "path" => {
-            encode = |path| uri::encode_path(path).into();
-            route::paths(archive).collect()
-        }
-        "method" => match chosen("path").and_then(|path| path_item(archive, "paths", &percent_decode(path)).ok()) {
-            Some((_, _, operations)) => operations.iter().map(|operation| operation.method).collect(),
-            None => METHODS.to_vec(),
-        },
-        _ => {
-            let components = document.get("components");
-            let only = || keys(components).next().filter(|_| keys(components).count() == 1);
-            keys(
-                chosen("type").map(Cow::from).or_else(|| only().map(Cow::from)).and_then(|kind| components?.get(&kind)),
-            )
-            .collect()
-        }
-    };
     // An escape that is still being typed, as in `pets%2`, cannot narrow anything yet.
     let whole = typed.rfind('%').filter(|at| typed.len() - at < 3).map_or(typed, |at| &typed[..at]);
     let prefix = percent_decode(whole);
-    let prefix = prefix.trim_start_matches('/').as_bytes();
-    let starts_so = |value: &&str| {
-        value
-            .trim_start_matches('/')
-            .as_bytes()
-            .get(..prefix.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    let keys_of = |map: Option<Value<'a>>, prefix: &str| {
+        map.map(|map| map.keys_starting_with(prefix, MOST_COMPLETIONS)).unwrap_or_default()
     };
-    let matching: Vec<&str> = values.into_iter().filter(starts_so).collect();
-    (matching.iter().take(MOST_COMPLETIONS).map(|value| [earlier, &encode(value)].concat()).collect(), matching.len())
+    let mut encode: fn(&str) -> Cow<'_, str> = uri::encode_name;
+    let (values, total) = match argument {
+        _ if !takes_many && !template.uri.contains(&format!("{{{argument}}}")) => Default::default(),
+        "field" => keys_of(Some(document), &prefix),
+        "type" => keys_of(document.get("components"), &prefix),
+        "path" => {
+            encode = |path| uri::encode_path(path).into();
+            keys_of(document.get("paths"), &["/", prefix.strip_prefix('/').unwrap_or(&prefix)].concat())
+        }
+        "method" => {
+            let item = chosen("path").and_then(|path| path_item(archive, "paths", &percent_decode(path)).ok());
+            let mut methods = item.map_or(METHODS.to_vec(), |(.., all)| all.iter().map(|one| one.method).collect());
+            methods.retain(|method| method.to_ascii_lowercase().starts_with(&prefix.to_ascii_lowercase()));
+            let total = methods.len();
+            (methods, total)
+        }
+        _ => {
+            let components = document.get("components");
+            let only = || keys(components).next().filter(|_| keys(components).count() == 1);
+            keys_of(chosen("type").map_or_else(only, Some).and_then(|kind| components?.get(kind)), &prefix)
+        }
+    };
+    (values.iter().take(MOST_COMPLETIONS).map(|value| [earlier, &encode(value)].concat()).collect(), total)
 }

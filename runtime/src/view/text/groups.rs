@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::page::{More, Pages};
+use super::page::{More, PAGE_BYTES, Pages};
 use crate::archive::Archive;
 use crate::model::GroupId;
 use crate::tools::Page;
@@ -12,6 +12,10 @@ use crate::view::prose::{push_inline, push_remark};
 pub(super) fn answer(archive: &Archive, page: &Page) -> Result<String, Refusal> {
     let mut text = String::from("Tags, with their operation counts. search_api lists the operations of a `tag`.\n");
     for group in archive.ids::<GroupId>().map(|id| archive.row(id)) {
+        if text.len() / PAGE_BYTES >= page.number() {
+            // The rest is for later pages.
+            break;
+        }
         (0..group.level).for_each(|_| text.push_str("  "));
         push_inline(&mut text, group.name);
         if !group.operations.is_empty() {

@@ -6,7 +6,7 @@ use crate::view::Refusal;
 use crate::view::tree::push_quoted;
 
 /// Clients cut or spill longer answers.
-const PAGE_BYTES: usize = 8000;
+pub(super) const PAGE_BYTES: usize = 8000;
 /// What a layout may fill and still leave room for its `More:` lines.
 pub(super) const ROOM: usize = 7300;
 const HINT_BYTES: usize = 440;
