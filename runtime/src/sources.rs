@@ -57,6 +57,7 @@ pub const FILES: &[(&str, &str)] = &files![
     "view/json/expand.rs",
     "view/json/mod.rs",
     "view/json/operation.rs",
+    "view/markup.rs",
     "view/mod.rs",
     "view/nearest.rs",
     "view/order.rs",

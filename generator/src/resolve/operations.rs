@@ -22,8 +22,9 @@ struct Pending<'s> {
 struct Queue<'s> {
     waiting: VecDeque<Pending<'s>>,
     rows: usize,
-    /// The rows of each callback. One that many operations share, or that leads back to itself, gets them once.
-    callbacks: HashMap<(KeyId, ValueId), Vec<OperationId>>,
+    /// The rows of each callback, and how many more operations have it. One that is shared, or that leads back to
+    /// itself, gets its rows once.
+    callbacks: HashMap<(KeyId, ValueId), (Vec<OperationId>, u32)>,
     made_ids: HashMap<String, usize>,
 }
 
@@ -61,6 +62,13 @@ impl<'s> Resolver<'s> {
         while let Some(pending) = queue.waiting.pop_front() {
             let operation = self.operation(&pending, &mut queue);
             self.operations.push(operation);
+        }
+        for (rows, sharers) in queue.callbacks.values() {
+            for row in rows {
+                if let Role::Callback { others, .. } = &mut self.operations[row.index()].role {
+                    *others = *sharers;
+                }
+            }
         }
         let mut uses = HashMap::<ValueId, usize>::default();
         self.operations
@@ -164,13 +172,16 @@ impl<'s> Resolver<'s> {
         let mut all = Vec::new();
         for (name, written) in operation.get("callbacks").into_iter().flat_map(Value::keyed_entries) {
             let Ok(callback) = self.follow(written) else { continue };
-            if !queue.callbacks.contains_key(&(name, callback.id())) {
+            if let Some((_, sharers)) = queue.callbacks.get_mut(&(name, callback.id())) {
+                *sharers += 1;
+            } else {
                 let items = callback.keyed_entries().filter(|&(url, _)| !is_extension(self.key(url)));
-                let rows =
-                    items.flat_map(|(url, item)| queue.add(Role::Callback { parent, url }, name, item)).collect();
-                queue.callbacks.insert((name, callback.id()), rows);
+                let rows = items
+                    .flat_map(|(url, item)| queue.add(Role::Callback { parent, others: 0, url }, name, item))
+                    .collect();
+                queue.callbacks.insert((name, callback.id()), (rows, 0));
             }
-            all.extend(&queue.callbacks[&(name, callback.id())]);
+            all.extend(&queue.callbacks[&(name, callback.id())].0);
         }
         all
     }

@@ -178,6 +178,54 @@ fn callbacks_and_sdk_samples_are_listed_and_can_be_read() {
 }
 
 #[test]
+fn a_shared_callback_says_that_it_is_shared() {
+    let mut client = serve("paths: {/a: {post: &op {callbacks: {done: {'{$url}': {post: {}}}}}, put: *op}}");
+    assert_has(&client.api("CALLBACK done"), &["After any of the 2 operations that list it, such as POST /a,"]);
+}
+
+#[test]
+fn auth_tells_silence_from_none_and_lists_each_scope_once() {
+    let mut client = serve(
+        "components: {securitySchemes: {key: {type: apiKey, in: header, name: K}, a: {type: oauth2}, b: {type: oauth2}}}
+paths: {/a: {get: {}, put: {security: []},
+  post: {security: [{key: [], a: [x], b: [x]}, {key: [], a: [y], b: [y]}]},
+  patch: {security: [{a: [x], b: [y]}, {a: [y], b: [x]}]}}}",
+    );
+    let bearer = "OAuth 2, Authorization: Bearer";
+    assert_has(&client.api("GET /a"), &["auth: none stated; the API has key (header K), a ("]);
+    assert_has(&client.api("PUT /a"), &["auth: none\n"]);
+    let both = format!("auth: key (header K) and a ({bearer}; scopes x or y) and b ({bearer}; the same scopes)\n");
+    assert_has(&client.api("POST /a"), &[&both]);
+    assert_has(&client.api("PATCH /a"), &[&format!("scopes y), or a ({bearer}; scopes y) and b"), "!x or y"]);
+}
+
+#[test]
+fn the_names_of_xml_elements_show_where_a_body_must_be_xml() {
+    let mut client = serve(
+        "x-body: &body {schema: {properties: {one: {properties: {two: {properties: {keys: {items: {xml: {name: Key}}}}}}}}}}
+paths: {/a: {post: {requestBody: {content: {text/xml: *body}}}, put: {requestBody: {content: {application/json: *body}}}}}",
+    );
+    for part in ["", "body", "body.one"] {
+        assert_has(&client.ask("get_api", json!({ "id": "POST /a", "part": part })), &[r#"xml {"name":"Key"}"#]);
+    }
+    assert_has(&client.api("PUT /a"), &["keys?", "!Key"]);
+}
+
+#[test]
+fn examples_of_variants_are_offered_and_equal_ones_show_once() {
+    let long = "word ".repeat(100);
+    let mut client = serve(&format!(
+        "components: {{schemas: {{Letter: {{properties: {{text: {{example: {long}}}, to: {{}}}}, example: {{text: {long}}}}}}}}}
+paths: {{/a: {{post: {{
+  parameters: [{{name: v, in: query, examples: {{First: {{value: 7}}, Second: {{value: 7}}, Third: {{value: 8}}}}}}],
+  requestBody: {{content: {{application/json: {{schema: {{oneOf: [$ref: '#/components/schemas/Letter', type: string]}}}}}}}}}}}}}}"
+    ));
+    assert_has(&client.api("POST /a"), &["--json '{}'", r#""part":"examples""#]);
+    let examples = client.ask("get_api", json!({ "id": "POST /a", "part": "examples" }));
+    assert_has(&examples, &["v, First", "!Second", "v, Third", "Body (application/json), Letter\n", long.trim()]);
+}
+
+#[test]
 fn guides_are_split_at_headings_and_searched() {
     let guide = "---\ntitle: Getting on\n---\nHello.\n## Retries\nBack off slowly.\n```\n# no heading\n```\n### Jitter\nAdd some.\n## Other\nElse.\n";
     let project = Project::new().with("docs/how/start.md", guide).with("docs/.draft.md", "secret");

@@ -11,9 +11,10 @@ pub enum Role {
     /// The client calls the API.
     Call,
     Webhook,
-    /// The API calls back to `url`, as a result of `parent`.
+    /// The API calls back to `url`, as a result of `parent` or of so many `others`.
     Callback {
         parent: OperationId,
+        others: u32,
         url: KeyId,
     },
 }

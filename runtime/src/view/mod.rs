@@ -3,6 +3,7 @@
 mod find;
 mod hits;
 pub(crate) mod json;
+mod markup;
 mod nearest;
 mod order;
 mod prose;

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::markup;
+
 /// At most `limit` bytes of `text`, with a mark where it was cut.
 pub(super) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     if text.len() <= limit { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(limit)]).into() }
@@ -29,56 +31,42 @@ pub(super) fn push_block(out: &mut String, text: &str, indent: usize) {
     }
 }
 
-/// Appends the start of `text` on one line, without link targets and HTML tags.
+/// Appends the start of `text` on one line, with its words and without its markup.
 ///
 /// Stops a little past `limit` bytes, which leaves [`opening`] enough to see where sentences end.
 pub(super) fn push_flat(out: &mut String, text: &str, limit: usize) {
     let start = out.len();
-    let mut rest = text;
+    let (mut is_heading, mut rest) = markup::line_start(text);
     while !rest.is_empty() && out.len() - start <= limit + 1 {
         let bytes = &rest.as_bytes()[..rest.ceil_char_boundary(limit + 2 - (out.len() - start))];
         let mut after_space = out.len() == start || out.ends_with(' ');
         let is_plain = |&&b: &&u8| {
-            let plain = b >= b' ' && !matches!(b, b'[' | b'<') && !(b == b' ' && after_space);
+            let plain = !markup::may_start(b) && !(b == b' ' && after_space);
             after_space = b == b' ';
             plain
         };
         let plain = bytes.iter().take_while(is_plain).count();
         out.push_str(&rest[..plain]);
         rest = &rest[plain..];
-        if plain < bytes.len() {
-            let (shown, length) = markup(rest);
-            if shown != " " || (out.len() > start && !out.ends_with(' ')) {
-                push_inline(out, shown);
-            }
-            rest = &rest[length..];
+        if plain == bytes.len() {
+            continue;
+        }
+        let mut room = [0; 4];
+        let (shown, length) = markup::first(rest, &mut room);
+        let ends_line = rest.starts_with(['\r', '\n']);
+        if ends_line && is_heading && out[start..].ends_with(char::is_alphanumeric) {
+            out.push(':');
+        }
+        if shown != " " || (out.len() > start && !out.ends_with(' ')) {
+            push_inline(out, shown);
+        }
+        rest = &rest[length..];
+        if ends_line {
+            (is_heading, rest) = markup::line_start(rest);
         }
     }
     if rest.is_empty() && out.len() > start && out.ends_with(' ') {
         out.pop();
-    }
-}
-
-/// What to show for the white space, link or tag that `text` starts with, and that thing's length.
-fn markup(text: &str) -> (&str, usize) {
-    const BREAKS: [&str; 16] =
-        ["p", "br", "div", "li", "ul", "ol", "h1", "h2", "h3", "h4", "table", "tr", "td", "th", "note", "important"];
-    const INLINE: [&str; 9] = ["a", "b", "i", "em", "strong", "code", "span", "pre", "tt"];
-    let near = &text[..text.floor_char_boundary(400)];
-    let link = || {
-        let (label, target) = near[1..].split_once(']')?;
-        Some((label, label.len() + 4 + target.strip_prefix('(')?.find(')')?))
-    };
-    let tag = || {
-        let inside = &near[1..near.find('>')?];
-        let name = inside.trim_start_matches('/').split([' ', '/']).next()?;
-        let shown = if BREAKS.contains(&name) { " " } else { INLINE.contains(&name).then_some("")? };
-        Some((shown, inside.len() + 2))
-    };
-    match text.as_bytes()[0] {
-        b'[' => link().unwrap_or(("[", 1)),
-        b'<' => tag().unwrap_or(("<", 1)),
-        _ => (" ", 1),
     }
 }
 
@@ -95,7 +83,8 @@ pub(super) fn opening(text: &str, limit: usize) -> usize {
         _ => matches!(c, '。' | '！' | '？'),
     };
     let sentences = head.char_indices().rev().find(ends_sentence).map(|(at, c)| at + c.len_utf8());
-    let long_enough = |&end: &usize| end >= limit / 6;
+    // An opening such as "Optional parameter." says nothing by itself.
+    let long_enough = |&end: &usize| end >= (limit / 6).max(limit.min(80) / 4);
     sentences.filter(long_enough).or_else(|| head.rfind(' ').filter(long_enough)).unwrap_or(head.len())
 }
 
@@ -114,11 +103,14 @@ pub(super) fn push_brief(out: &mut String, text: &str, limit: usize) -> bool {
 
 /// Appends a dash and the opening of `text`, if there is any.
 pub(super) fn push_remark(out: &mut String, text: &str, limit: usize) -> bool {
-    if text.trim().is_empty() {
-        return false;
+    const DASH: &str = " — ";
+    let start = out.len();
+    out.push_str(DASH);
+    let is_cut = push_brief(out, text, limit);
+    if out.len() == start + DASH.len() {
+        out.truncate(start);
     }
-    out.push_str(" — ");
-    push_brief(out, text, limit)
+    is_cut
 }
 
 #[cfg(test)]
@@ -135,6 +127,24 @@ mod tests {
     fn markup_goes_and_its_words_stay() {
         let text = "<p>See  [the\nguide](https://example.com/a).</p>\n<p>Send <code>Bearer</code> <token> [1].</p>\n";
         assert_eq!(brief(text, 200), "See the guide. Send Bearer <token> [1].");
+    }
+
+    #[test]
+    fn code_stays_as_written_and_entities_are_read() {
+        assert_eq!(
+            brief("Put `<b>` or ``[a](b) &lt;`` in it. A lone ` too.", 200),
+            "Put `<b>` or ``[a](b) &lt;`` in it. A lone ` too."
+        );
+        assert_eq!(
+            brief("EU &amp; UK:&nbsp;A-&gt;1, &#39;&#x4e2d;&#10;?a=1&b=2; &no;", 200),
+            "EU & UK: A->1, '中 ?a=1&b=2; &no;"
+        );
+    }
+
+    #[test]
+    fn headings_rules_and_images_leave_no_noise() {
+        let text = "### Start\r\n![A shot](a.png)\nGo! #1\n\n## Codes\n| a | b |\n|:--|---|\n| 1 | - |\n---\n<dl><dt>x</dt><dd>y</dd></dl>";
+        assert_eq!(brief(text, 200), "Start: Go! #1 Codes: | a | b | | 1 | - | x y");
     }
 
     #[test]

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 
 use crate::archive::Archive;
-use crate::model::{Location, Mechanism, Requirement, Scheme, Server};
+use crate::model::{Credential, Location, Mechanism, Requirement, Scheme, Server};
 use crate::view::prose::{clip, push_block, push_inline, push_remark};
 
 /// Writes one `server:` line for each of the first `most` servers. Says whether anything was left out.
 pub(super) fn push_servers(archive: &Archive, out: &mut String, servers: &[Server], most: usize) -> bool {
-    let (values, words) = if most == usize::MAX { (usize::MAX, 2000) } else { (8, 60) };
+    let (values, words) = if most == usize::MAX { (usize::MAX, 2000) } else { (8, 80) };
     let mut is_cut = servers.len() > most;
     if servers.is_empty() {
         out.push_str("server: not in the spec\n");
@@ -34,8 +34,8 @@ pub(super) fn push_servers(archive: &Archive, out: &mut String, servers: &[Serve
                 );
             }
             push_inline(out, &text);
-            if most == usize::MAX {
-                push_remark(out, archive.text(variable.description), words);
+            if most == usize::MAX || variable.choices.is_empty() {
+                is_cut |= push_remark(out, archive.text(variable.description), words);
             }
         }
         if servers.len() > 1 || most == usize::MAX {
@@ -56,35 +56,60 @@ pub(super) fn push_auth(
     let mut is_cut = false;
     out.push_str("auth: ");
     match security {
-        None if archive.get(archive.info().schemes).is_empty() => out.push_str("not in the spec"),
-        None | Some([]) => out.push_str("none"),
+        None => push_unstated(archive, out),
+        Some([]) => out.push_str("none"),
         Some(_) => {}
     }
-    // Specs list one scheme many times over to say that any of its scopes will do.
-    let same_schemes = |a: &Requirement, b: &Requirement| {
-        a.len() == 1 && b.len() == 1 && a[0].scheme == b[0].scheme && !a[0].scopes.is_empty() && !b[0].scopes.is_empty()
-    };
-    for (at, alternatives) in security.unwrap_or_default().chunk_by(same_schemes).enumerate() {
+    for (at, alternatives) in security.unwrap_or_default().chunk_by(differ_in_scopes_only).enumerate() {
         out.push_str(if at == 0 { "" } else { ", or " });
         out.push_str(if alternatives[0].is_empty() { "none" } else { "" });
+        let mut previous = String::new();
         for (place, credential) in alternatives[0].iter().enumerate() {
             out.push_str(if place == 0 { "" } else { " and " });
             push_scheme(archive, out, &archive.get(credential.scheme));
             let listed = |requirement: &Requirement| {
                 requirement[place].scopes.iter().map(|&scope| archive.text(scope)).collect::<Vec<_>>().join(" ")
             };
-            let scopes = alternatives.iter().map(listed).collect::<Vec<_>>().join(" or ");
-            if !scopes.is_empty() {
-                is_cut |= scopes.len() > scope_bytes;
-                out.push_str("; scopes ");
-                push_inline(out, &clip(&scopes, scope_bytes));
-                scope_bytes = scope_bytes.saturating_sub(scopes.len());
+            if !credential.scopes.is_empty() {
+                let scopes = alternatives.iter().map(listed).collect::<Vec<_>>().join(" or ");
+                if scopes == previous {
+                    out.push_str("; the same scopes");
+                } else {
+                    is_cut |= scopes.len() > scope_bytes;
+                    out.push_str("; scopes ");
+                    push_inline(out, &clip(&scopes, scope_bytes));
+                    scope_bytes = scope_bytes.saturating_sub(scopes.len());
+                }
+                previous = scopes;
             }
             out.push(')');
         }
     }
     out.push('\n');
     is_cut
+}
+
+/// By the standard, such an operation is open to all. As often, the spec's author forgot to say.
+fn push_unstated(archive: &Archive, out: &mut String) {
+    const MOST: usize = 3;
+    let schemes = archive.get(archive.info().schemes);
+    out.push_str(if schemes.is_empty() { "not in the spec" } else { "none stated; the API has " });
+    for (at, &scheme) in schemes.iter().take(MOST).enumerate() {
+        out.push_str(if at == 0 { "" } else { ", " });
+        push_scheme(archive, out, &archive.get(scheme));
+        out.push(')');
+    }
+    out.push_str(if schemes.len() > MOST { ", …" } else { "" });
+}
+
+/// Specs list the same schemes many times over to say that any of several scopes will do.
+fn differ_in_scopes_only(a: &Requirement, b: &Requirement) -> bool {
+    let form = |credential: &Credential| (credential.scheme, credential.scopes.is_empty());
+    let has_one_list = |requirement: &Requirement| {
+        let mut lists = requirement.iter().map(|credential| &credential.scopes).filter(|scopes| !scopes.is_empty());
+        lists.next().is_some_and(|first| lists.all(|scopes| scopes == first))
+    };
+    a.iter().map(form).eq(b.iter().map(form)) && has_one_list(a) && has_one_list(b)
 }
 
 /// Writes a scheme's name and where its credential goes, leaving the bracket open for scopes.

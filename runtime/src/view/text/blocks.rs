@@ -90,7 +90,9 @@ fn payload<'a>(archive: &'a Archive, payload: Payload, name: &str, title: &str, 
         let name = if at == 0 { name.to_owned() } else { format!("{name}.{}", archive.key(media.media_type)) };
         let heading =
             Entry::new(archive, name, media.schema).titled([title, " (", &types, required, streamed, ")"].concat());
-        Block { encodings: media.encodings, ..Block::new(heading, view) }
+        let is_xml =
+            types.split(", ").all(|one| one.split(';').next().is_some_and(|name| name.trim().ends_with("xml")));
+        Block { encodings: media.encodings, ..Block::new(Entry { is_xml, ..heading }, view) }
     };
     let mut blocks: Vec<_> = groups.into_iter().enumerate().map(block).collect();
     if blocks.is_empty() {

@@ -21,6 +21,8 @@ pub(super) struct Entry<'a> {
     /// Whether it is another form of its parent, and so no deeper than that.
     pub is_variant: bool,
     pub deprecated: bool,
+    /// Whether it is a body that can only be sent as XML, or a part of one.
+    pub is_xml: bool,
     pub schema: Option<Schema>,
     pub description: Option<ValueId>,
     /// How it is sent, where that is not obvious.
@@ -61,6 +63,7 @@ impl<'a> Entry<'a> {
         if let Some(schema) = &self.schema {
             out.push_str(": ");
             let mut label = Label::new(archive, out, detail);
+            label.is_xml = self.is_xml;
             result = (label.write(schema, view), label.is_cut);
         }
         if !self.note.is_empty() && detail > Detail::Type {

@@ -1,7 +1,9 @@
 //! The `examples` part: SDK samples, then the spec's example requests and responses.
 
+use foldhash::HashSet;
+
 use crate::archive::{Archive, Content, ValueId};
-use crate::model::{CodeSample, Details, Example, Facet, Payload, SchemaId};
+use crate::model::{ChoiceKind, CodeSample, Details, Example, Facet, Payload, Schema, SchemaId};
 use crate::view::prose::{push_block, push_inline, push_remark};
 use crate::view::tree::Tree;
 
@@ -40,7 +42,7 @@ pub(super) fn push_examples(archive: &Archive, out: &mut String, details: &Detai
     }
 }
 
-/// Writes `examples`, or else the schema's own.
+/// Writes `examples`, or else the schema's own, or else those of its variants.
 pub(super) fn push_all(
     archive: &Archive,
     out: &mut String,
@@ -48,13 +50,10 @@ pub(super) fn push_all(
     examples: &[Example],
     schema: Option<SchemaId>,
 ) {
-    let own = schema.filter(|_| examples.is_empty()).and_then(|id| archive.get(id).facet(Facet::Example));
-    for example in examples.iter().copied().chain(own.map(|value| Example {
-        name: None,
-        summary: None,
-        value: Some(value),
-        url: None,
-    })) {
+    // Converters give a shared parameter the same example once for each operation.
+    let mut seen = HashSet::default();
+    let own = schema.filter(|_| examples.is_empty()).map(|id| of_schema(archive, id)).unwrap_or_default();
+    for example in examples.iter().chain(&own).filter(|one| seen.insert((one.value, one.url, one.summary))) {
         push_inline(out, title);
         if let Some(name) = example.name {
             out.push_str(", ");
@@ -66,6 +65,21 @@ pub(super) fn push_all(
             push_value(archive, out, value);
         }
     }
+}
+
+/// A schema's example, or else one for each variant that has one, under the variant's name.
+pub(super) fn of_schema(archive: &Archive, id: SchemaId) -> Vec<Example> {
+    let example = |schema: &Schema, name| {
+        Some(Example { name, summary: None, value: Some(schema.facet(Facet::Example)?), url: None })
+    };
+    let schema = archive.get(id);
+    if let Some(own) = example(&schema, None) {
+        return vec![own];
+    }
+    let choices = schema.structure.map(|id| archive.row(id).choices).unwrap_or_default();
+    let choices = choices.iter().filter(|choice| choice.kind != ChoiceKind::Subtypes);
+    let variants = choices.flat_map(|choice| archive.get(choice.variants)).map(|variant| archive.get(variant.schema));
+    variants.filter_map(|variant| example(&variant, variant.structure.and_then(|id| archive.row(id).name))).collect()
 }
 
 fn push_value(archive: &Archive, out: &mut String, id: ValueId) {

@@ -31,6 +31,8 @@ pub(super) struct Label<'a, 'o> {
     archive: &'a Archive,
     out: &'o mut String,
     detail: Detail,
+    /// Whether the data is sent as XML, so that the names of its elements are needed.
+    pub is_xml: bool,
     /// How many more schemas may be looked at. Unions of unions would otherwise multiply.
     fuel: u32,
     /// Whether a value or variant was left out.
@@ -39,7 +41,7 @@ pub(super) struct Label<'a, 'o> {
 
 impl<'a, 'o> Label<'a, 'o> {
     pub fn new(archive: &'a Archive, out: &'o mut String, detail: Detail) -> Self {
-        Self { archive, out, detail, fuel: 64, is_cut: false }
+        Self { archive, out, detail, is_xml: false, fuel: 64, is_cut: false }
     }
 
     /// Writes the type and constraints of `schema`. Direction is marked only in a view of both.
@@ -257,7 +259,7 @@ impl<'a, 'o> Label<'a, 'o> {
                 Facet::ContentMediaType => (", holds ", ""),
                 Facet::ContentEncoding => (", encoded as ", ""),
                 Facet::DependentRequired => (", if present then requires ", ""),
-                Facet::Xml if self.detail == Detail::Whole => (", xml ", ""),
+                Facet::Xml if self.is_xml || self.detail == Detail::Whole => (", xml ", ""),
                 Facet::Closed if self.detail == Detail::Whole => {
                     self.out.push_str(", no other keys");
                     continue;

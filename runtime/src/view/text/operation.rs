@@ -4,6 +4,7 @@ use super::access::{push_auth, push_scheme_in_full, push_servers};
 use super::label::{Detail, Label};
 use super::layout::Layout;
 use super::page::{More, Pages};
+use super::sample::is_short;
 use super::search::push_operation_line;
 use super::{blocks, curl, examples, part};
 use crate::archive::{Archive, KeyId};
@@ -80,7 +81,7 @@ impl<'a> View<'a> {
         let shortened = request.iter().zip(&layout.request).rev().find(|&(_, &row)| layout.outline.is_shortened(row));
         let parts = [
             is_description_cut.then_some("description"),
-            (!self.details.samples.is_empty()).then_some("examples"),
+            (!self.details.samples.is_empty() || self.has_only_long_examples()).then_some("examples"),
             is_access_cut.then_some("auth"),
             shortened.map(|(block, _)| &*block.heading.name),
         ];
@@ -88,6 +89,17 @@ impl<'a> View<'a> {
         self.hints.extend(layout.outline.ways_in(Response, &self.call, 1));
         self.hints.extend(parts.into_iter().flatten().map(|part| self.call.part(part)));
         self.hints.truncate(4);
+    }
+
+    /// Whether the body has examples, but none that the curl command could take.
+    fn has_only_long_examples(&self) -> bool {
+        let archive = self.archive;
+        let mut all = Vec::new();
+        for media in self.details.body.into_iter().flat_map(|id| archive.get(id).content) {
+            all.extend(media.examples);
+            all.extend(media.schema.into_iter().flat_map(|id| examples::of_schema(archive, id)));
+        }
+        !all.is_empty() && !all.iter().filter_map(|example| example.value).any(|value| is_short(archive, value))
     }
 
     fn part(&mut self, part: &str, extent: &Extent) -> Result<(), Refusal> {
@@ -123,7 +135,7 @@ impl<'a> View<'a> {
             }
         }
         if self.out.len() == start {
-            self.out.extend(["The spec gives it no ", part, ".\n"]);
+            part::push_absence(&mut self.out, part);
         }
         Ok(())
     }
@@ -149,12 +161,12 @@ impl<'a> View<'a> {
         let direction = match self.operation.role {
             Role::Call => String::new(),
             Role::Webhook => format!("The API sends this {method} request to your endpoint, which gives the response."),
-            Role::Callback { parent, url } => {
-                format!(
-                    "After {}, the API sends this {method} request to {}",
-                    find::route_of(archive, &archive.row(parent)),
-                    archive.key(url)
-                )
+            Role::Callback { parent, others, url } => {
+                let mut cause = find::route_of(archive, &archive.row(parent));
+                if others > 0 {
+                    cause = format!("any of the {} operations that list it, such as {cause}", others + 1);
+                }
+                format!("After {cause}, the API sends this {method} request to {}", archive.key(url))
             }
         };
         for line in [facts.join(" · "), direction].iter().filter(|line| !line.is_empty()) {

@@ -52,6 +52,7 @@ struct Row<'a> {
     /// The line up to its description, in the outline's text.
     head: Range<usize>,
     is_cut: bool,
+    is_xml: bool,
     description: Option<ValueId>,
     /// The description's start on one line, once it was wanted, and how much of that shows.
     flat: Option<Range<usize>>,
@@ -86,7 +87,7 @@ impl<'a> Outline<'a> {
         if let Some(inside) = self.rows[row].inside.filter(|&inside| !self.mark_repeat(row, inside)) {
             let mut entries = members(self.archive, inside.id, None, block.view, detail);
             block.annotate(self.archive, &mut entries);
-            self.fill(row, inside, &entries, detail, usize::MAX);
+            self.fill(row, inside, entries, detail, usize::MAX);
         }
         for entry in &block.listed {
             let child = self.push(entry, Some(row), block.view, detail);
@@ -114,7 +115,7 @@ impl<'a> Outline<'a> {
                         misses < 3 && (base.is_some() || self.bytes + inside.size as usize * SHORTEST_LINE <= limit);
                     if !self.mark_repeat(row, inside) && may_fit && self.bytes < limit {
                         let entries = members(self.archive, inside.id, base, view, detail);
-                        misses += usize::from(!self.fill(row, inside, &entries, detail, limit));
+                        misses += usize::from(!self.fill(row, inside, entries, detail, limit));
                     }
                 }
                 row += 1;
@@ -218,10 +219,10 @@ impl<'a> Outline<'a> {
     }
 
     /// Puts `entries` under a row, unless that takes the outline past `limit` bytes.
-    fn fill(&mut self, at: usize, inside: Inside, entries: &[Entry<'a>], detail: Detail, limit: usize) -> bool {
+    fn fill(&mut self, at: usize, inside: Inside, entries: Vec<Entry<'a>>, detail: Detail, limit: usize) -> bool {
         let (rows, bytes, view) = (self.rows.len(), self.bytes, self.rows[at].view);
         for entry in entries {
-            self.push(entry, Some(at), view, detail);
+            self.push(&Entry { is_xml: self.rows[at].is_xml, ..entry }, Some(at), view, detail);
             if self.bytes > limit {
                 self.rows.truncate(rows);
                 self.bytes = bytes;
@@ -266,6 +267,7 @@ impl<'a> Outline<'a> {
             state,
             head,
             is_cut,
+            is_xml: entry.is_xml,
             description,
             flat: None,
             shown: 0,

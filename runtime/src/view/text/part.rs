@@ -67,7 +67,8 @@ pub(super) fn select<'a>(
 impl<'a, 'p> Walk<'a, 'p> {
     fn under(&mut self, entry: &Entry<'a>, view: Direction, rest: &str) -> Vec<Entry<'a>> {
         let inside = entry.inside(self.archive).filter(|inside| self.visited.insert((inside.id, view, rest.len())));
-        inside.map(|inside| members(self.archive, inside.id, None, view, Detail::Whole)).unwrap_or_default()
+        let members = inside.into_iter().flat_map(|inside| members(self.archive, inside.id, None, view, Detail::Whole));
+        members.map(|member| Entry { is_xml: entry.is_xml, ..member }).collect()
     }
 
     fn among(&mut self, entries: Vec<Entry<'a>>, view: Direction, rest: &'p str, depth: usize) {
@@ -102,6 +103,16 @@ impl<'a, 'p> Walk<'a, 'p> {
                 self.choices.push(entry.name.into_owned());
             }
         }
+    }
+}
+
+/// Says that the spec has nothing for a part.
+pub(super) fn push_absence(out: &mut String, part: &str) {
+    match part {
+        "examples" => {
+            out.push_str("The spec gives it no whole example. Any of a field shows in that field's `part`.\n")
+        }
+        _ => out.extend(["The spec gives it no ", part, ".\n"]),
     }
 }
 

@@ -14,10 +14,16 @@ const LONGEST_EXAMPLE: usize = 400;
 pub(super) fn sample<'a>(archive: &'a Archive, examples: &[Example], schema: Option<SchemaId>) -> Tree<'a> {
     let mut sampler = Sampler { archive, open: Vec::new(), fuel: 60 };
     let schema = schema.map(|id| archive.get(id)).unwrap_or_default();
-    match examples.iter().filter_map(|example| example.value).find(|&value| sampler.is_short(value)) {
+    match examples.iter().filter_map(|example| example.value).find(|&value| is_short(archive, value)) {
         Some(example) => sampler.example(example, &schema),
         None => sampler.value(&schema),
     }
+}
+
+/// Whether an example is fit for a curl command.
+pub(super) fn is_short(archive: &Archive, example: ValueId) -> bool {
+    let value = archive.value(example);
+    value.content() != Content::Null && Tree::Source(value).compact(LONGEST_EXAMPLE).is_some()
 }
 
 pub(super) fn is_file(archive: &Archive, schema: &Schema) -> bool {
@@ -33,11 +39,6 @@ struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    fn is_short(&self, value: ValueId) -> bool {
-        let value = self.archive.value(value);
-        value.content() != Content::Null && Tree::Source(value).compact(LONGEST_EXAMPLE).is_some()
-    }
-
     /// An example as a request may carry it: without read-only fields, and a string where the type says so.
     fn example(&self, id: ValueId, schema: &Schema) -> Tree<'a> {
         let value = self.archive.value(id);
@@ -81,7 +82,7 @@ impl<'a> Sampler<'a> {
             .into_iter()
             .flatten()
             .chain(schema.values.iter().copied());
-        if let Some(value) = given.into_iter().find(|&value| self.is_short(value)) {
+        if let Some(value) = given.into_iter().find(|&value| is_short(self.archive, value)) {
             return self.example(value, schema);
         }
         if let Some(id) = schema.structure.filter(|id| !self.open.contains(id) && self.fuel > 0) {
@@ -121,13 +122,13 @@ impl<'a> Sampler<'a> {
             }
         }
         if entries.is_empty() && structure.choices.is_empty() && self.open.len() < 3 {
-            // An empty body shows nothing, so take a wrapper's only field, or the first that has an example.
+            // An empty body shows nothing, so take a wrapper's only field, or the first with a short example.
             let writable = fields
                 .iter()
                 .map(|field| (field.name, schema_of(field.schema)))
                 .filter(|(_, schema)| schema.direction != Direction::Response && !schema.deprecated);
-            let mut telling =
-                writable.filter(|(_, schema)| fields.len() == 1 || schema.facet(Facet::Example).is_some());
+            let has_example = |schema: &Schema| schema.facet(Facet::Example).is_some_and(|id| is_short(archive, id));
+            let mut telling = writable.filter(|(_, schema)| fields.len() == 1 || has_example(schema));
             entries.extend(telling.next().map(|(name, schema)| (archive.key(name), self.value(&schema))));
         }
         for choice in &structure.choices {

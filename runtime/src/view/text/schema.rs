@@ -93,7 +93,7 @@ fn push_part(
         Err(refusal) if !PARTS.contains(&part) => Err(refusal),
         Err(_) => {
             if out.len() == start {
-                out.extend(["The spec gives it no ", part, ".\n"]);
+                part::push_absence(out, part);
             }
             Ok(Vec::new())
         }
