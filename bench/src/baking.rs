@@ -11,14 +11,12 @@ use specbake_bench::synthetic::{self, Form};
 use crate::Bench;
 use crate::peers::Start;
 use crate::report::Unit::{Megabytes, Seconds};
-use crate::report::{median, median_of, row, timed};
+use crate::report::{median_of, row, timed};
 use crate::subject::{Request, Subject, ask, first_answer, tool};
 
 fn serve_start(bench: &Bench, spec: &Path, request: &Request) -> Result<Start> {
-    let starts: Vec<(f64, f64)> =
-        (0..5).map(|_| first_answer(&mut bench.specbake("serve", spec), request)).collect::<Result<_>>()?;
-    let (seconds, memory): (Vec<f64>, Vec<f64>) = starts.into_iter().unzip();
-    Ok(Start { seconds: median(&seconds), peak_mb: median(&memory) })
+    let starts = (0..5).map(|_| first_answer(&mut bench.specbake("serve", spec), request));
+    Ok(Start::median_of(starts.collect::<Result<_>>()?))
 }
 
 /// Returns the seconds that `serve` takes to its first answer.
@@ -86,11 +84,18 @@ pub fn packages(bench: &Bench, subject: &Subject, bare_start: f64) -> Result<()>
 }
 
 pub fn scaling(bench: &Bench) -> Result<()> {
-    let start = |operations| {
-        let spec = synthetic::write(&synthetic::spec(operations, 1), Form::Json, &bench.scratch.join("scaling"))?;
-        serve_start(bench, &spec, &tool("list_groups", json!({})))
+    let write = |operations: usize| {
+        synthetic::write(&synthetic::spec(operations, 1), Form::Json, &bench.scratch.join(operations.to_string()))
     };
-    let (small, large) = (start(3000)?, start(30_000)?);
+    let (specs, request) = ([write(3000)?, write(30_000)?], tool("list_groups", json!({})));
+    // The sizes take turns, so that a slow spell of the machine falls on both alike.
+    let mut starts: [Vec<_>; 2] = Default::default();
+    for _ in 0..15 {
+        for (spec, starts) in specs.iter().zip(&mut starts) {
+            starts.push(first_answer(&mut bench.specbake("serve", spec), &request)?);
+        }
+    }
+    let [small, large] = starts.map(Start::median_of);
     row("time to bake 30,000 operations", Seconds, large.seconds, Some(("3,000 operations", small.seconds)));
     row("memory to bake 30,000 operations", Megabytes, large.peak_mb, Some(("3,000 operations", small.peak_mb)));
     Ok(())

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use specbake_bench::is_failure;
 use specbake_bench::stdio::Server;
 
 use crate::Bench;
 use crate::report::Unit::{Megabytes, Seconds};
 use crate::report::{median, median_of, quantile, row, timed};
-use crate::subject::{Subject, ask, first_answer};
+use crate::subject::{Sample, Subject, ask, first_answer};
 
 pub struct Figures {
     pub start: f64,
@@ -71,13 +72,17 @@ fn round_trips(
     mut floor: Server,
 ) -> Result<BTreeMap<&'static str, f64>> {
     let (mut times, mut pings) = (BTreeMap::<&str, Vec<f64>>::new(), Vec::new());
-    for requests in subject.samples.iter().map(|sample| sample.requests()) {
+    for requests in subject.samples.iter().map(Sample::requests) {
         for _ in 0..4 {
             pings.push(ask(&mut floor, &requests[0].1)?);
         }
         for (kind, request) in &requests {
             times.entry(kind).or_default().push(ask(&mut ours, request)?);
         }
+    }
+    for (method, params) in subject.samples.iter().map(Sample::wrong_id) {
+        ensure!(is_failure(&ours.request(method, &params)?), "{params} was not refused");
+        times.entry("get_api with a wrong id").or_default().push(ours.last_round_trip.as_secs_f64());
     }
     for (kind, times) in &times {
         let figure = format!("{kind} on {transport} (p99 {:.0} µs)", quantile(times, 0.99) * 1e6);

@@ -19,6 +19,14 @@ pub struct Start {
     pub peak_mb: f64,
 }
 
+impl Start {
+    /// Of the figures that [`first_answer`] gives.
+    pub fn median_of(starts: Vec<(f64, f64)>) -> Self {
+        let (seconds, memory): (Vec<f64>, Vec<f64>) = starts.into_iter().unzip();
+        Self { seconds: median(&seconds), peak_mb: median(&memory) }
+    }
+}
+
 /// A peer that cannot read the spec has no figure.
 #[derive(Default)]
 pub struct Peers {
@@ -67,16 +75,15 @@ fn beside(
     ours: &Figures,
     request: impl Fn(&Sample) -> Result<Request>,
 ) -> Result<Start> {
-    let starts: Vec<(f64, f64)> =
-        subject.samples[..3].iter().map(|sample| first_answer(command, &request(sample)?)).collect::<Result<_>>()?;
-    let (seconds, memory): (Vec<f64>, Vec<f64>) = starts.into_iter().unzip();
+    let starts = subject.samples[..3].iter().map(|sample| first_answer(command, &request(sample)?));
+    let start = Start::median_of(starts.collect::<Result<_>>()?);
     let mut server = Server::start(command)?;
     let calls: Vec<f64> =
         subject.samples[..20].iter().map(|sample| ask(&mut server, &request(sample)?)).collect::<Result<_>>()?;
-    row("spawn to first answer", Seconds, ours.start, Some((name, median(&seconds))));
+    row("spawn to first answer", Seconds, ours.start, Some((name, start.seconds)));
     row("peak memory after calls", Megabytes, ours.peak_mb, Some((name, server.peak_mb()?)));
     row(kind, Seconds, ours.medians[kind], Some((name, median(&calls))));
-    Ok(Start { seconds: median(&seconds), peak_mb: median(&memory) })
+    Ok(start)
 }
 
 /// MiniSearch is a library, so it is timed inside its process, with no round trip to pay for.

@@ -38,6 +38,7 @@ impl Sample {
         );
         let typed: String = self.path.chars().skip(1).take_while(char::is_ascii_alphanumeric).take(4).collect();
         let completion = json!({ "ref": { "type": "ref/resource", "uri": "openapi://paths/{path}" }, "argument": { "name": "path", "value": typed } });
+        let url = self.path.replace(['{', '}'], "0");
         let mut requests = vec![
             ("ping", ("ping", json!({}))),
             ("get_api", tool("get_api", json!({ "method": self.method, "path": self.path }))),
@@ -49,12 +50,19 @@ impl Sample {
                     json!({ "uri": format!("openapi://paths/{encoded}/{}", self.method.to_lowercase()) }),
                 ),
             ),
+            ("search_api with a method", tool("search_api", json!({ "query": self.query, "method": self.method }))),
+            ("search_api for a URL", tool("search_api", json!({ "query": format!("{} {url}", self.method) }))),
             ("completion", ("completion/complete", completion)),
             ("list_groups", tool("list_groups", json!({}))),
             ("get_overview", tool("get_overview", json!({}))),
         ];
         requests.extend(self.schema.as_ref().map(|name| ("get_schema", tool("get_schema", json!({ "name": name })))));
         requests
+    }
+
+    /// A call with an id that an agent might make up, which is refused with the nearest real ones.
+    pub fn wrong_id(&self) -> Request {
+        tool("get_api", json!({ "id": format!("{}_v9", self.query.replace([' ', '/'], "_")) }))
     }
 
     pub fn request(&self, kind: &str) -> Result<Request> {
