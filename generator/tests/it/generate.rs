@@ -31,6 +31,8 @@ fn the_binary_answers_as_serve_does_with_the_spec_gone() {
     assert_eq!(shell(&["api", "post", "/books"]), served.api("addBook") + "\n");
     assert_eq!(shell(&["search", "lend", "a", "book"]), served.search("lend a book") + "\n");
     assert_eq!(shell(&["schema", "Loan"]), served.schema("Loan") + "\n");
+    assert_eq!(shell(&["get_schema", r#"{"name":"Loan","maxDepth":"5"}"#]), served.schema("Loan") + "\n");
+    assert_has(&refusal(binary().args(["get_api", r#"{"id":"addBook","page":0}"#])), &["whole number"]);
     assert_eq!(shell(&["groups"]), served.ask("list_groups", json!({})) + "\n");
     assert_eq!(shell(&["overview"]), served.ask("get_overview", json!({})) + "\n");
     for (client, word) in [

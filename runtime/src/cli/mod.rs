@@ -12,8 +12,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use self::clients::{Client, Launch};
 pub use self::serving::{Formats, HttpOptions, Serving, TOKEN_VARIABLE};
 use crate::archive::Archive;
-use crate::mcp::Docs;
-use crate::tools::{Call, LONGEST_ARGUMENT};
+use crate::mcp::{Docs, arguments};
+use crate::tools::{Answer, Call, LONGEST_ARGUMENT, ToolFormat};
+use crate::view::Refusal;
 
 /// What a generated `main.rs` holds.
 pub struct Baked {
@@ -53,6 +54,9 @@ pub fn main(baked: &Baked) -> ExitCode {
 
 fn run(baked: &Baked) -> io::Result<ExitCode> {
     let archive = Archive::open(baked.archive).map_err(io::Error::other)?;
+    if let Some(call) = call_in_json() {
+        return print(call.map_or_else(|refusal| Err(refusal).into(), |call| call.answer(&archive, ToolFormat::Text)));
+    }
     // A client starts the server with no arguments, and should not wait for a parser to be built.
     let cli = if std::env::args_os().len() > 1 { parse(baked, &archive) } else { Cli::default() };
     match cli.command {
@@ -69,15 +73,24 @@ fn run(baked: &Baked) -> io::Result<ExitCode> {
                 return Err(io::Error::other(format!("the arguments are over the limit of {LONGEST_ARGUMENT} bytes")));
             }
             call.gather_words();
-            let answer = call.answer(&archive, cli.serving.formats.tool_format);
-            if answer.is_error {
-                writeln!(io::stderr(), "{}", answer.text)?;
-                return Ok(ExitCode::FAILURE);
-            }
-            writeln!(io::stdout(), "{}", answer.text)?;
+            return print(call.answer(&archive, cli.serving.formats.tool_format));
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The call, if the command line is a tool and its JSON arguments, as a `More:` line has them.
+fn call_in_json() -> Option<Result<Call, Refusal>> {
+    let [_, tool, json] = &std::env::args_os().collect::<Vec<_>>()[..] else { return None };
+    arguments::parse(tool.to_str()?, serde_json::from_slice(json.as_encoded_bytes()).ok()?)
+}
+
+fn print(answer: Answer) -> io::Result<ExitCode> {
+    if answer.is_error {
+        writeln!(io::stderr(), "{}", answer.text).map(|()| ExitCode::FAILURE)
+    } else {
+        writeln!(io::stdout(), "{}", answer.text).map(|()| ExitCode::SUCCESS)
+    }
 }
 
 fn parse(baked: &Baked, archive: &Archive) -> Cli {
@@ -95,6 +108,6 @@ fn command(baked: &Baked, archive: &Archive) -> clap::Command {
         .name(name)
         .version(baked.version)
         .about(about)
-        .after_help(format!("Examples:\n  {name} groups\n  {name} search list\n  {name} config claude-code"))
+        .after_help(format!("Examples:\n  {name} groups\n  {name} search list\n  {name} config claude-code\n\nTo follow a `More:` line, put its arguments in quotes:\n  {name} list_groups '{{\"page\":1}}'"))
         .mut_subcommand("guide", |guide| guide.hide(info.guides == 0))
 }

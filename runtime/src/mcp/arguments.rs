@@ -12,7 +12,7 @@ use crate::tools::{
 use crate::view::Refusal;
 
 /// Nothing, if no tool has this name.
-pub(super) fn parse(tool: &str, arguments: JsonObject) -> Option<Result<Call, Refusal>> {
+pub(crate) fn parse(tool: &str, arguments: JsonObject) -> Option<Result<Call, Refusal>> {
     let read: fn(&mut Arguments) -> Result<Call, Refusal> = match tool {
         "search_api" => |given| {
             let (query, method, tag) = (given.text("query")?, given.text("method")?, given.text("tag")?);

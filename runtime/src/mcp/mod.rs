@@ -1,6 +1,6 @@
 //! The MCP server: a thin layer between rmcp and the views.
 
-mod arguments;
+pub(crate) mod arguments;
 mod catalog;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -41,7 +41,7 @@ pub(super) fn push_flat(out: &mut String, text: &str, limit: usize) {
         let bytes = &rest.as_bytes()[..rest.ceil_char_boundary(limit + 2 - (out.len() - start))];
         let mut after_space = out.len() == start || out.ends_with(' ');
         let is_plain = |&&b: &&u8| {
-            let plain = !markup::may_start(b) && !(b == b' ' && after_space);
+            let plain = if b == b' ' { !after_space } else { !markup::may_start(b) };
             after_space = b == b' ';
             plain
         };
