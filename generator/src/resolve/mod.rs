@@ -12,6 +12,7 @@ mod pack;
 mod payloads;
 mod schemas;
 mod sections;
+mod variants;
 
 use foldhash::{HashMap, HashSet};
 use specbake_runtime::archive::{KeyId, RecordWriter, Value, ValueId};

@@ -200,6 +200,15 @@ paths: {/a: {get: {}, put: {security: []},
 }
 
 #[test]
+fn a_deep_object_is_explained_by_its_type() {
+    let parameter = |name, schema| json!({ "name": name, "in": "query", "style": "deepObject", "schema": schema });
+    let or_empty = |kind| json!({ "anyOf": [{ "type": kind }, { "type": "string", "enum": [""] }] });
+    let parameters = ["object", "array", "integer"].map(|kind| parameter(kind, or_empty(kind)));
+    let answer = serve(&format!("paths: {}", json!({ "/a": { "get": { "parameters": parameters } } }))).api("GET /a");
+    assert_has(&answer, &["object | \"\", as name[key]=v\n", "array | \"\", as name[index]=v\n", "integer | \"\"\n"]);
+}
+
+#[test]
 fn the_names_of_xml_elements_show_where_a_body_must_be_xml() {
     let mut client = serve(
         "x-body: &body {schema: {properties: {one: {properties: {two: {properties: {keys: {items: {xml: {name: Key}}}}}}}}}}

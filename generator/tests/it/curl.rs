@@ -62,6 +62,41 @@ fn an_upload_sends_the_file_whatever_its_example_says() {
 }
 
 #[test]
+fn a_body_arrives_in_the_form_that_its_media_type_asks_for() {
+    let nested = "{properties: {inner: {properties: {leaf: {type: integer}}}}}";
+    let deep = "{style: deepObject, explode: true}";
+    let bodies = [
+        (r#"application/json: {schema: {type: object}, example: "{\"a\":\n  1.10}"}"#.to_owned(), r#"{"a":1.10}"#),
+        (
+            "application/json: {schema: {required: [a], properties: {a: {type: boolean, example: 'false'}}}}".into(),
+            r#"{"a":false}"#,
+        ),
+        (
+            "application/json: {schema: {required: [a], properties: {a: {type: integer}}}, example: 'see docs'}".into(),
+            r#"{"a":1}"#,
+        ),
+        ("application/json: {schema: {type: string}, example: '[1]'}".into(), r#""[1]""#),
+        ("multipart/form-data: {schema: {format: binary}}".into(), "boundary="),
+        (
+            "application/json-patch+json: &a {schema: {type: object}}, application/merge-patch+json: *a".into(),
+            "merge-patch+json",
+        ),
+        (
+            format!(
+                "application/x-www-form-urlencoded: {{schema: {{required: [a], properties: {{a: {nested}}}}}, encoding: {{a: {deep}}}}}"
+            ),
+            "a[inner][leaf]=1",
+        ),
+    ];
+    for (content, expected) in bodies {
+        let spec = format!(
+            "servers: [url: 'https://a.example']\npaths: {{/a: {{post: {{requestBody: {{content: {{{content}}}}}}}}}}}"
+        );
+        assert_has(&sent(&mut serve(&spec), "POST /a"), &[expected]);
+    }
+}
+
+#[test]
 fn hostile_spec_text_arrives_as_text() {
     let text = "@it's \"$(touch ran)\" `touch ran` \\ !x\nnext";
     let parameter = |location| json!({ "name": "p", "in": location, "required": true, "example": text });

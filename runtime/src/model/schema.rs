@@ -119,6 +119,8 @@ pub struct Structure {
     /// The length of the list at `fields`, which a label has no need to read.
     pub field_count: u32,
     pub fields: Option<FieldsId>,
+    /// The fields that all its variants have alike, which an answer writes once, above them.
+    pub shared: Option<FieldsId>,
     pub items: Option<SchemaId>,
     /// From `additionalProperties`.
     pub map_values: Option<SchemaId>,

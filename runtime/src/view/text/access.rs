@@ -124,7 +124,8 @@ fn push_scheme(archive: &Archive, out: &mut String, scheme: &Scheme) {
             [place, " ", archive.text(name)].concat()
         }
         Mechanism::Http { scheme, format } => {
-            format!("Authorization: {} {}", http_scheme(archive.text(scheme)), archive.text(format))
+            let format = format.map(|format| format!(" <{}>", archive.text(format))).unwrap_or_default();
+            format!("Authorization: {}{format}", http_scheme(archive.text(scheme)))
         }
         Mechanism::OAuth => "OAuth 2, Authorization: Bearer".to_owned(),
         Mechanism::OpenId { .. } => "OpenID Connect, Authorization: Bearer".to_owned(),

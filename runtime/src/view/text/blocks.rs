@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use crate::archive::{Archive, KeyId};
 use crate::model::{
-    Details, Direction, Encoding, Location, Media, Parameter, Payload, PayloadId, Serialization, Style,
+    Details, Direction, Encoding, Location, Media, Parameter, Payload, PayloadId, Schema, Serialization, Style, Types,
 };
 
 /// A heading, with the members of its schema and the `listed` entries under it.
@@ -27,7 +27,9 @@ impl<'a> Block<'a> {
                 let content_type = encoding.content_type.map(|id| format!("as {}", archive.text(id)));
                 field.note = content_type
                     .into_iter()
-                    .chain(encoding.serialization.map(serialization_note))
+                    .chain(
+                        encoding.serialization.and_then(|how| serialization_note(archive, how, field.schema.as_ref())),
+                    )
                     .collect::<Vec<_>>()
                     .join(", ");
             }
@@ -116,7 +118,7 @@ fn parameter<'a>(archive: &'a Archive, parameter: &Parameter<'a>) -> Entry<'a> {
     let mut entry = Entry::new(archive, parameter.name, parameter.schema);
     let notes = [
         parameter.media_type.map(|id| format!("as {}", archive.key(id))),
-        parameter.serialization.map(serialization_note),
+        parameter.serialization.and_then(|how| serialization_note(archive, how, entry.schema.as_ref())),
         parameter.allows_reserved.then(|| "not percent-encoded".to_owned()),
     ];
     entry.note = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
@@ -127,8 +129,9 @@ fn parameter<'a>(archive: &'a Archive, parameter: &Parameter<'a>) -> Entry<'a> {
     entry
 }
 
-fn serialization_note(Serialization { style, explode }: Serialization) -> String {
-    let note = match (style, explode) {
+/// Nothing, where the style makes no difference to the value.
+fn serialization_note(archive: &Archive, how: Serialization, schema: Option<&Schema>) -> Option<String> {
+    let note = match (how.style, how.explode) {
         (Style::Form | Style::Simple, false) => "comma-separated",
         (Style::Form | Style::Spaces | Style::Pipes | Style::Tabs, true) => "repeated",
         (Style::Simple, true) => "as k=v,k=v",
@@ -139,7 +142,19 @@ fn serialization_note(Serialization { style, explode }: Serialization) -> String
         (Style::Label, true) => "label style (.a.b)",
         (Style::Matrix, false) => "matrix style (;name=a,b)",
         (Style::Matrix, true) => "matrix style (;name=a;name=b)",
-        (Style::DeepObject, _) => "as name[key]=v",
+        (Style::DeepObject, _) => match schema.map_or(Types::ANY, |schema| types_with_variants(archive, schema)) {
+            types if types == Types::ANY || types.has(Types::OBJECT) => "as name[key]=v",
+            types if types.has(Types::ARRAY) => "as name[index]=v",
+            _ => return None,
+        },
     };
-    note.to_owned()
+    Some(note.to_owned())
+}
+
+/// The types of a schema, or else those of its variants if each says.
+fn types_with_variants(archive: &Archive, schema: &Schema) -> Types {
+    let choices = schema.structure.filter(|_| schema.types == Types::ANY).map(|id| archive.row(id).choices);
+    let mut variants = choices.iter().flatten().flat_map(|choice| archive.get(choice.variants));
+    let add = |all: Types, own: Types| (own != Types::ANY).then_some(Types(all.0 | own.0));
+    variants.try_fold(schema.types, |all, variant| add(all, archive.get(variant.schema).types)).unwrap_or(Types::ANY)
 }

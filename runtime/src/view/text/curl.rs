@@ -4,11 +4,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::access::http_scheme;
 use super::entry::fields;
-use super::sample::{FILE, is_file, sample};
+use super::sample::{Carrier, FILE, is_file, sample};
 use super::serialize::{LONGEST_BODY, joined, pairs, plain};
 use super::shell::{Piece, push_word};
 use crate::archive::Archive;
-use crate::model::{Details, Facet, Location, Mechanism, Media, Operation, Parameter, Server};
+use crate::model::{Details, Facet, Location, Mechanism, Media, Operation, Parameter, Server, Types};
 use crate::view::tree::Tree;
 
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -38,7 +38,12 @@ pub(super) fn push_curl(archive: &Archive, out: &mut String, operation: &Operati
     }
     let body = details.body.map(|id| archive.get(id).content).unwrap_or_default();
     let is_json = |media: &&Media| archive.key(media.media_type) == "application/json";
-    let media = body.iter().find(is_json).or(body.first());
+    // A JSON Patch is an array, so an object must be meant for the other media types.
+    let is_sound = |media: &&Media| {
+        archive.key(media.media_type) != "application/json-patch+json"
+            || media.schema.is_none_or(|id| !archive.get(id).types.has(Types::OBJECT))
+    };
+    let media = body.iter().find(is_json).or_else(|| body.iter().find(is_sound)).or(body.first());
     // Some specs give every read an empty form as its body.
     let is_read = matches!(operation.method, "GET" | "HEAD");
     let has_body = media
@@ -174,7 +179,7 @@ impl Command<'_> {
 
     fn parameter(&mut self, parameter: &Parameter<'_>, path: &mut String) {
         let archive = self.archive;
-        let value = sample(archive, &parameter.examples, parameter.schema).opened();
+        let value = sample(archive, &parameter.examples, parameter.schema, Carrier::Text).opened();
         match parameter.location {
             Location::Path => {
                 let schema = parameter.schema.map(|id| archive.get(id)).unwrap_or_default();
@@ -209,7 +214,9 @@ impl Command<'_> {
         let media_type = archive.key(media.media_type);
         let essence = media_type.split(';').next().unwrap_or(media_type).trim();
         let is_form = essence == "application/x-www-form-urlencoded";
-        let value = sample(archive, &media.examples, media.schema).opened();
+        let is_json = essence.ends_with("json") || essence == "*/*";
+        let carrier = if is_json { Carrier::Json } else { Carrier::Text };
+        let value = sample(archive, &media.examples, media.schema, carrier).opened();
         let is_whole_file = media.schema.is_some_and(|id| is_file(archive, &archive.get(id)));
         let before = self.options.len();
         match value {
@@ -230,7 +237,9 @@ impl Command<'_> {
                 }
             }
             Tree::Map(entries) if essence.starts_with("multipart/") => self.multipart(media, entries),
-            value if !is_whole_file && (essence.ends_with("json") || essence == "*/*") => {
+            // The spec does not name the part, but only `-F` writes the boundaries.
+            _ if essence == "multipart/form-data" => self.text_option("-F", format!("{{name}}={FILE}")),
+            value if is_json && !is_whole_file => {
                 let json = value.compact(LONGEST_BODY).unwrap_or_else(|| FILE.to_owned());
                 if matches!(essence, "application/json" | "*/*") || essence.contains('*') {
                     self.text_option("--json", json);

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::label::{Detail, Inside, Label};
 use crate::archive::{Archive, ValueId};
-use crate::model::{ChoiceKind, Direction, Example, Facet, Field, Rule, Schema, SchemaId, StructureId};
+use crate::model::{ChoiceKind, Direction, Example, Facet, Field, Rule, Schema, SchemaId, Structure, StructureId};
 use crate::view::prose::push_inline;
 
 /// A longer list of subtypes is only counted, unless it is asked for.
@@ -28,7 +28,8 @@ pub(super) struct Entry<'a> {
     /// How it is sent, where that is not obvious.
     pub note: String,
     pub examples: Vec<Example>,
-    /// For a subtype, the structure whose fields already stand above it.
+    /// For a variant, the values that select it, and the structure whose fields already stand above it.
+    pub tags: Vec<&'a str>,
     pub base: Option<StructureId>,
 }
 
@@ -95,22 +96,23 @@ pub(super) fn members(
     detail: Detail,
 ) -> Vec<Entry<'_>> {
     let structure = archive.row(id);
-    let inherited = base.map(|base| fields(archive, base)).unwrap_or_default();
+    let listed = |structure: &Structure| -> Vec<Field> {
+        [structure.fields, structure.shared].into_iter().flatten().flat_map(|id| archive.get(id)).collect()
+    };
+    let inherited = base.map(|base| listed(&archive.row(base))).unwrap_or_default();
     let mut entries = Vec::with_capacity(structure.field_count as usize);
-    for field in fields(archive, id) {
+    for field in listed(&structure) {
         let mut entry =
             Entry { is_optional: !field.required, ..Entry::new(archive, archive.key(field.name), field.schema) };
         let travels = entry.schema.as_ref().is_none_or(|schema| schema.direction.meet(view).is_some());
-        if travels
-            && !inherited.iter().any(|known| {
-                known.name == field.name && known.schema == field.schema && known.required == field.required
-            })
-        {
-            if field.schema.is_none() {
-                entry.note.push_str("required");
-            }
-            entries.push(entry);
+        let above = inherited.iter().find(|known| known.name == field.name && known.schema == field.schema);
+        if !travels || above.is_some_and(|above| above.required || !field.required) {
+            continue;
         }
+        if above.is_some() || field.schema.is_none() {
+            entry = Entry { note: "required".into(), ..Entry::new(archive, entry.name, None) };
+        }
+        entries.push(entry);
     }
     for &(rule, schema) in &structure.rules {
         let name = match rule {
@@ -160,7 +162,8 @@ pub(super) fn members(
             }
             let mut entry = Entry::new(archive, number.to_string(), Some(variant.schema)).titled(title);
             entry.description = entry.description.or_else(|| entry.schema.as_ref()?.facet(Facet::Title));
-            entry.base = (structure.field_count > 0).then_some(id);
+            entry.base = (structure.field_count > 0 || structure.shared.is_some()).then_some(id);
+            entry.tags = variant.tags;
             entry.is_variant = true;
             entries.push(entry);
         }

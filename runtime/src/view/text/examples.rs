@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::archive::{Archive, Content, ValueId};
-use crate::model::{ChoiceKind, CodeSample, Details, Example, Facet, Payload, Schema, SchemaId};
+use crate::model::{ChoiceKind, CodeSample, Details, Example, Facet, Media, Payload, Schema, SchemaId};
 use crate::view::prose::{push_block, push_inline, push_remark};
 use crate::view::tree::Tree;
 
@@ -24,36 +24,30 @@ pub(super) fn push_examples(archive: &Archive, out: &mut String, details: &Detai
         out.extend([&fence, "\n"]);
     }
     for parameter in details.parameters.iter().map(|&id| archive.get(id)) {
-        push_all(archive, out, &format!("Parameter {}", parameter.name), &parameter.examples, None);
+        push_all(archive, out, &format!("Parameter {}", parameter.name), &parameter.examples);
     }
     let body = details.body.map(|id| ("Body".to_owned(), id));
     let responses = details.responses.iter().map(|&(status, id)| (format!("Response {}", archive.key(status)), id));
     for (title, id) in body.into_iter().chain(responses) {
         let Payload { content, .. } = archive.get(id);
+        let mut seen = HashSet::default();
         for media in content {
-            push_all(
-                archive,
-                out,
-                &format!("{title} ({})", archive.key(media.media_type)),
-                &media.examples,
-                media.schema,
-            );
+            let mut examples = of_media(archive, &media);
+            examples.retain(|example| seen.insert(content_of(example)));
+            push_all(archive, out, &format!("{title} ({})", archive.key(media.media_type)), &examples);
         }
     }
 }
 
-/// Writes `examples`, or else the schema's own, or else those of its variants.
-pub(super) fn push_all(
-    archive: &Archive,
-    out: &mut String,
-    title: &str,
-    examples: &[Example],
-    schema: Option<SchemaId>,
-) {
+/// What an example says, whatever its name.
+fn content_of(example: &Example) -> [Option<ValueId>; 3] {
+    [example.value, example.url, example.summary]
+}
+
+pub(super) fn push_all(archive: &Archive, out: &mut String, title: &str, examples: &[Example]) {
     // Converters give a shared parameter the same example once for each operation.
     let mut seen = HashSet::default();
-    let own = schema.filter(|_| examples.is_empty()).map(|id| of_schema(archive, id)).unwrap_or_default();
-    for example in examples.iter().chain(&own).filter(|one| seen.insert((one.value, one.url, one.summary))) {
+    for example in examples.iter().filter(|example| seen.insert(content_of(example))) {
         push_inline(out, title);
         if let Some(name) = example.name {
             out.push_str(", ");
@@ -65,6 +59,12 @@ pub(super) fn push_all(
             push_value(archive, out, value);
         }
     }
+}
+
+/// A body's examples, or else those of its schema.
+pub(super) fn of_media(archive: &Archive, media: &Media) -> Vec<Example> {
+    let schema = media.schema.filter(|_| media.examples.is_empty());
+    schema.map_or_else(|| media.examples.clone(), |id| of_schema(archive, id))
 }
 
 /// A schema's example, or else one for each variant that has one, under the variant's name.

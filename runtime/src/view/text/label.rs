@@ -96,7 +96,7 @@ impl<'a, 'o> Label<'a, 'o> {
     fn values(&mut self, values: &[ValueId], types: Types) -> Option<Inside> {
         let start = self.out.len();
         for (shown, &value) in values.iter().enumerate() {
-            if self.is_full(start, shown, values.len()) {
+            if self.is_full(start, shown, values.len(), self.list_bytes()) {
                 break;
             }
             self.separate(start);
@@ -106,8 +106,8 @@ impl<'a, 'o> Label<'a, 'o> {
     }
 
     /// Ends a list that has used up its bytes, saying how much is left.
-    fn is_full(&mut self, start: usize, shown: usize, all: usize) -> bool {
-        let is_full = shown > 0 && all - shown > 1 && self.out.len() - start > self.list_bytes();
+    fn is_full(&mut self, start: usize, shown: usize, all: usize, bytes: usize) -> bool {
+        let is_full = shown > 0 && all - shown > 1 && self.out.len() - start > bytes;
         if is_full {
             self.is_cut = true;
             _ = write!(self.out, " | …{} more", all - shown);
@@ -198,7 +198,9 @@ impl<'a, 'o> Label<'a, 'o> {
         let variants = self.archive.get(choice.variants);
         let (mut insides, mut needs_lines) = (Vec::new(), variants.iter().any(|variant| !variant.tags.is_empty()));
         for (shown, variant) in variants.iter().enumerate() {
-            if (insides.len() > 1 && itself.is_named) || self.is_full(start, shown, variants.len()) {
+            // Variants with members get lines of their own, so a long list of them would say it all twice.
+            let bytes = if insides.len() > 1 { self.list_bytes().min(160) } else { self.list_bytes() };
+            if (insides.len() > 1 && itself.is_named) || self.is_full(start, shown, variants.len(), bytes) {
                 needs_lines = true;
                 break;
             }
@@ -292,7 +294,7 @@ impl<'a, 'o> Label<'a, 'o> {
     }
 }
 
-fn has_content(structure: &Structure) -> bool {
+pub(super) fn has_content(structure: &Structure) -> bool {
     structure.field_count > 0
         || structure.items.is_some()
         || structure.map_values.is_some()

@@ -94,11 +94,8 @@ impl<'a> View<'a> {
     /// Whether the body has examples, but none that the curl command could take.
     fn has_only_long_examples(&self) -> bool {
         let archive = self.archive;
-        let mut all = Vec::new();
-        for media in self.details.body.into_iter().flat_map(|id| archive.get(id).content) {
-            all.extend(media.examples);
-            all.extend(media.schema.into_iter().flat_map(|id| examples::of_schema(archive, id)));
-        }
+        let content = self.details.body.map(|id| archive.get(id).content).unwrap_or_default();
+        let all: Vec<_> = content.iter().flat_map(|media| examples::of_media(archive, media)).collect();
         !all.is_empty() && !all.iter().filter_map(|example| example.value).any(|value| is_short(archive, value))
     }
 

@@ -23,6 +23,8 @@ struct Walk<'a, 'p> {
     archive: &'a Archive,
     path: &'p str,
     found: Vec<Block<'a>>,
+    /// What it names if a step is read as the value that selects a variant. A field of that name goes first.
+    by_tag: Vec<Block<'a>>,
     /// The shortest rest of the path that matched nothing, and the names that it could have started with.
     stuck_at: &'p str,
     choices: Vec<String>,
@@ -37,7 +39,8 @@ pub(super) fn select<'a>(
     others: &[&str],
 ) -> Result<Vec<Block<'a>>, Refusal> {
     let choices = others.iter().map(|&name| name.to_owned()).collect();
-    let mut walk = Walk { archive, path, found: Vec::new(), stuck_at: path, choices, visited: HashSet::default() };
+    let (found, by_tag, visited) = Default::default();
+    let mut walk = Walk { archive, path, found, by_tag, stuck_at: path, choices, visited };
     for block in blocks {
         let name = block.heading.name.clone();
         // `body` stands for `body.application/xml` too.
@@ -55,8 +58,8 @@ pub(super) fn select<'a>(
             None => {}
         }
     }
-    if !walk.found.is_empty() {
-        return Ok(walk.found);
+    if let Some(found) = [walk.found, walk.by_tag].into_iter().find(|found| !found.is_empty()) {
+        return Ok(found);
     }
     let matched = &path[..path.len() - walk.stuck_at.len()];
     let near = nearest(walk.stuck_at, walk.choices.iter().map(String::as_str), 8);
@@ -72,36 +75,43 @@ impl<'a, 'p> Walk<'a, 'p> {
     }
 
     fn among(&mut self, entries: Vec<Entry<'a>>, view: Direction, rest: &'p str, depth: usize) {
-        const DEEPEST: usize = 200;
         if rest.len() < self.stuck_at.len() {
             (self.stuck_at, self.choices) = (rest, Vec::new());
         }
-        for mut entry in entries {
+        for entry in entries {
+            if let Some(next) = entry.tags.iter().find_map(|tag| after(rest, tag)) {
+                let by_name = std::mem::take(&mut self.found);
+                self.enter(entry.clone(), view, next, depth);
+                self.by_tag.append(&mut std::mem::replace(&mut self.found, by_name));
+            }
             let type_name = || {
                 Some(self.archive.key(self.archive.row(entry.schema.as_ref()?.structure?).name?))
                     .filter(|_| entry.is_variant)
             };
             let next = after(rest, &entry.name).or_else(|| after(rest, type_name()?));
-            if next == Some("") {
-                if entry.title.is_none() || entry.is_variant {
-                    entry.title = Some(self.path.to_owned());
-                }
-                entry.name = self.path.to_owned().into();
-                entry.base = None;
-                let (schema, description) = (&entry.schema, entry.description);
-                if !self
-                    .found
-                    .iter()
-                    .any(|known| known.heading.schema == *schema && known.heading.description == description)
-                {
-                    self.found.push(Block::new(entry, view));
-                }
-            } else if let Some(next) = next.or(entry.is_variant.then_some(rest)).filter(|_| depth < DEEPEST) {
-                let entries = self.under(&entry, view, next);
-                self.among(entries, view, next, depth + 1);
+            if let Some(next) = next.or(entry.is_variant.then_some(rest)) {
+                self.enter(entry, view, next, depth);
             } else if rest.len() == self.stuck_at.len() && !entry.name.is_empty() {
                 self.choices.push(entry.name.into_owned());
             }
+        }
+    }
+
+    /// Takes `entry` if the path ends there, and else looks for the `rest` under it.
+    fn enter(&mut self, mut entry: Entry<'a>, view: Direction, rest: &'p str, depth: usize) {
+        const DEEPEST: usize = 200;
+        if !rest.is_empty() {
+            let entries = if depth < DEEPEST { self.under(&entry, view, rest) } else { Vec::new() };
+            return self.among(entries, view, rest, depth + 1);
+        }
+        if entry.title.is_none() || entry.is_variant {
+            entry.title = Some(self.path.to_owned());
+        }
+        (entry.name, entry.base) = (self.path.to_owned().into(), None);
+        let is_same =
+            |known: &Block<'_>| known.heading.schema == entry.schema && known.heading.description == entry.description;
+        if !self.found.iter().any(is_same) {
+            self.found.push(Block::new(entry, view));
         }
     }
 }

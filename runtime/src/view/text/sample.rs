@@ -1,6 +1,7 @@
 //! Makes up the smallest value that a schema accepts, from the spec's own examples where it has them.
 
 use super::entry::fields;
+use super::label::has_content;
 use crate::archive::{Archive, Content, ValueId};
 use crate::model::{ChoiceKind, Direction, Example, Facet, Schema, SchemaId, StructureId, Types};
 use crate::view::tree::{Entries, Tree};
@@ -10,14 +11,24 @@ pub(super) const FILE: &str = "@FILE";
 /// A longer example costs more than it tells.
 const LONGEST_EXAMPLE: usize = 400;
 
+/// How a value is sent: as JSON, where its type shows, or as text.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Carrier {
+    Json,
+    Text,
+}
+
 /// The first short example, or else a value with just the required fields.
-pub(super) fn sample<'a>(archive: &'a Archive, examples: &[Example], schema: Option<SchemaId>) -> Tree<'a> {
-    let mut sampler = Sampler { archive, open: Vec::new(), fuel: 60 };
+pub(super) fn sample<'a>(
+    archive: &'a Archive,
+    examples: &[Example],
+    schema: Option<SchemaId>,
+    carrier: Carrier,
+) -> Tree<'a> {
+    let mut sampler = Sampler { archive, carrier, open: Vec::new(), fuel: 60 };
     let schema = schema.map(|id| archive.get(id)).unwrap_or_default();
-    match examples.iter().filter_map(|example| example.value).find(|&value| is_short(archive, value)) {
-        Some(example) => sampler.example(example, &schema),
-        None => sampler.value(&schema),
-    }
+    let given = sampler.first_usable(examples.iter().filter_map(|example| example.value), &schema);
+    given.unwrap_or_else(|| sampler.value(&schema))
 }
 
 /// Whether an example is fit for a curl command.
@@ -33,12 +44,26 @@ pub(super) fn is_file(archive: &Archive, schema: &Schema) -> bool {
 
 struct Sampler<'a> {
     archive: &'a Archive,
+    carrier: Carrier,
     open: Vec<StructureId>,
     /// How many more structures may be entered.
     fuel: u32,
 }
 
 impl<'a> Sampler<'a> {
+    fn first_usable(&self, examples: impl Iterator<Item = ValueId>, schema: &Schema) -> Option<Tree<'a>> {
+        let has_fields = || schema.structure.is_some_and(|id| self.archive.row(id).field_count > 0);
+        let is_never_text = || if schema.types == Types::ANY { has_fields() } else { !schema.types.has(Types::STRING) };
+        examples.filter(|&id| is_short(self.archive, id)).find_map(|id| match self.archive.value(id).content() {
+            // Authors quote JSON by mistake. Sent so, it would arrive as a string.
+            Content::String(text) if self.carrier == Carrier::Json && is_never_text() => {
+                let is_json = text.parse::<serde_json::Value>().is_ok_and(|value| !value.is_string());
+                is_json.then(|| Tree::literal(text.lines().map(str::trim).collect::<String>()))
+            }
+            _ => Some(self.example(id, schema)),
+        })
+    }
+
     /// An example as a request may carry it: without read-only fields, and a string where the type says so.
     fn example(&self, id: ValueId, schema: &Schema) -> Tree<'a> {
         let value = self.archive.value(id);
@@ -82,8 +107,8 @@ impl<'a> Sampler<'a> {
             .into_iter()
             .flatten()
             .chain(schema.values.iter().copied());
-        if let Some(value) = given.into_iter().find(|&value| is_short(self.archive, value)) {
-            return self.example(value, schema);
+        if let Some(value) = self.first_usable(given, schema) {
+            return value;
         }
         if let Some(id) = schema.structure.filter(|id| !self.open.contains(id) && self.fuel > 0) {
             self.fuel -= 1;
@@ -121,21 +146,22 @@ impl<'a> Sampler<'a> {
                 entries.push((archive.key(field.name), self.value(&schema)));
             }
         }
-        if entries.is_empty() && structure.choices.is_empty() && self.open.len() < 3 {
+        // A form cannot say that an object in it is empty.
+        let needs_field = self.carrier == Carrier::Text && self.open.len() > 1;
+        if entries.is_empty() && structure.choices.is_empty() && (needs_field || self.open.len() < 3) {
             // An empty body shows nothing, so take a wrapper's only field, or the first with a short example.
             let writable = fields
                 .iter()
                 .map(|field| (field.name, schema_of(field.schema)))
                 .filter(|(_, schema)| schema.direction != Direction::Response && !schema.deprecated);
             let has_example = |schema: &Schema| schema.facet(Facet::Example).is_some_and(|id| is_short(archive, id));
-            let mut telling = writable.filter(|(_, schema)| fields.len() == 1 || has_example(schema));
+            let mut telling = writable.filter(|(_, schema)| needs_field || fields.len() == 1 || has_example(schema));
             entries.extend(telling.next().map(|(name, schema)| (archive.key(name), self.value(&schema))));
         }
         for choice in &structure.choices {
             let variants = archive.get(choice.variants);
-            let Some(variant) =
-                variants.first().filter(|_| choice.kind != ChoiceKind::Subtypes || self.open.len() == 1)
-            else {
+            let first = variants.iter().find(|variant| !self.is_blank(variant.schema)).or(variants.first());
+            let Some(variant) = first.filter(|_| choice.kind != ChoiceKind::Subtypes || self.open.len() == 1) else {
                 continue;
             };
             let chosen = self.value(&archive.get(variant.schema)).opened();
@@ -158,6 +184,14 @@ impl<'a> Sampler<'a> {
             }
         }
         (structure.field_count > 0 || !structure.choices.is_empty()).then_some(Tree::Map(entries))
+    }
+
+    /// Whether a schema says nothing to make a value from.
+    fn is_blank(&self, id: SchemaId) -> bool {
+        let schema = self.archive.get(id);
+        let is_untyped = schema.types == Types::ANY && schema.values.is_empty();
+        schema.types == Types::NULL
+            || (is_untyped && schema.structure.is_none_or(|id| !has_content(&self.archive.row(id))))
     }
 
     fn scalar(&self, schema: &Schema) -> Tree<'a> {

@@ -81,7 +81,7 @@ fn push_part(
     match part {
         "description" => push_block(out, archive.text(archive.get(named.schema).description), 0),
         "operations" => _ = push_relations(archive, out, named, usize::MAX, usize::MAX),
-        "examples" => examples::push_all(archive, out, "Example", &[], Some(named.schema)),
+        "examples" => examples::push_all(archive, out, "Example", &examples::of_schema(archive, named.schema)),
         _ => {}
     }
     // A field may share its name with one of the parts above, so both are shown.
