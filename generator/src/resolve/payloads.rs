@@ -70,7 +70,9 @@ impl<'s> Resolver<'s> {
         let parameter = Parameter {
             required: location == Location::Path || value.flag("required") || written.flag("required"),
             deprecated: value.flag("deprecated"),
-            allows_reserved: value.flag("allowReserved"),
+            allows_reserved: ["allowReserved", "x-multi-segment", "x-ms-skip-url-encoding"]
+                .iter()
+                .any(|key| value.flag(key)),
             description: text_id(written, "description").or_else(|| text_id(value, "description")),
             schema,
             serialization: self.serialization(value, schema, default),

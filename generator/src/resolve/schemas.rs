@@ -8,6 +8,7 @@ use specbake_runtime::model::{Field, NamedSchema, NamedSchemaId, SchemaId, Struc
 
 use super::Packed;
 use super::flatten::{Body, Flat, Flattener, Parts};
+use super::variants::Mapping;
 
 /// Of the many schemas that can hold for one field, only this many are merged, the last ones.
 const MOST_PARTS: usize = 64;
@@ -15,6 +16,7 @@ const MOST_PARTS: usize = 64;
 pub(super) struct Schemas<'s> {
     pub packed: &'s Packed,
     pub flattener: Flattener<'s>,
+    pub mappings: HashMap<ValueId, Rc<Mapping<'s>>>,
     ids: HashMap<Parts, SchemaId>,
     /// Every body that has an id, in the order of the ids. Writing one may add more.
     bodies: Vec<Rc<Body>>,
@@ -29,7 +31,8 @@ pub(super) struct Graph {
 
 impl<'s> Schemas<'s> {
     pub fn new(packed: &'s Packed) -> Self {
-        Self { packed, flattener: Flattener::new(packed), ids: HashMap::default(), bodies: Vec::new(), merges: 0 }
+        let (mappings, ids, bodies, merges) = Default::default();
+        Self { packed, flattener: Flattener::new(packed), mappings, ids, bodies, merges }
     }
 
     pub fn id(&mut self, records: &mut RecordWriter, parts: &[ValueId]) -> SchemaId {
@@ -99,7 +102,11 @@ impl<'s> Schemas<'s> {
             .collect();
         let (items, map_values) = (id_of(&body.items), id_of(&body.map_values));
         let rules = body.rules.iter().filter_map(|&(rule, value)| Some((rule, id_of(&[value])?))).collect();
-        let shared = self.fields_of_variants(records, body, &mut fields);
+        let variants = self.variants_of(body);
+        for field in fields.iter_mut().filter(|field| field.schema.is_none()) {
+            field.schema = self.agreed_on(records, field.name, &variants);
+        }
+        let shared = self.shared_fields(records, body, &variants);
         Structure {
             name: body.component.map(|place| named[place].name),
             directional: false,
@@ -110,6 +117,7 @@ impl<'s> Schemas<'s> {
             map_values,
             rules,
             choices: self.choices(records, body, named),
+            tag: self.tag(body).map(|tag| records.add(&tag)),
         }
     }
 }

@@ -1,26 +1,34 @@
 //! The variants of a schema: which value selects each, and what they all have in common.
 
+use std::rc::Rc;
+
 use foldhash::HashSet;
-use specbake_runtime::archive::{RecordWriter, RowId, Value, ValueId};
-use specbake_runtime::model::{Choice, ChoiceKind, Direction, Field, NamedSchema, Schema, Variant};
+use specbake_runtime::archive::{KeyId, RecordWriter, RowId, Value, ValueId};
+use specbake_runtime::model::{
+    Choice, ChoiceKind, Direction, Field, NamedSchema, Schema, SchemaId, Tag, Types, Variant,
+};
 
 use super::flatten::Body;
 use super::schemas::Schemas;
+
+/// The values of a discriminator's `mapping`, by the component that they select.
+pub(super) type Mapping<'s> = indexmap::IndexMap<usize, Vec<&'s str>>;
+
+/// Comparing no more variants, and no more of their fields, keeps the work linear where many unions share them.
+const MOST_COMPARED: usize = 256;
+
+/// The schemas of a field, if every variant has the same.
+fn alike_in(variants: &[Rc<Body>], name: KeyId) -> Option<&[ValueId]> {
+    let mut all = variants.iter().map(|variant| variant.fields.get(&name).map(|draft| &draft.parts[..]));
+    all.next()?.filter(|&first| !first.is_empty() && all.all(|parts| parts == Some(first)))
+}
 
 impl<'s> Schemas<'s> {
     pub fn choices(&mut self, records: &mut RecordWriter, body: &Body, named: &[NamedSchema]) -> Vec<Choice> {
         let source = &self.packed.source;
         let discriminator = body.discriminator.map(|id| source.value(id));
         let property = discriminator.map(|one| one.get("propertyName").unwrap_or(one));
-        let mut mapped = indexmap::IndexMap::<usize, Vec<&'s str>>::new();
-        if !body.choices.is_empty() || body.has_subtypes {
-            for (tag, target) in discriminator.into_iter().flat_map(|one| one.entries_of("mapping")) {
-                self.flattener
-                    .component_at(target)
-                    .into_iter()
-                    .for_each(|place| mapped.entry(place).or_default().push(tag));
-            }
-        }
+        let mapped = discriminator.map(|one| self.mapping(one)).unwrap_or_default();
         let tags = |this: &mut Self, place: Option<usize>, flat: Option<Value<'s>>| match place
             .and_then(|place| mapped.get(&place))
         {
@@ -75,35 +83,68 @@ impl<'s> Schemas<'s> {
         lists.into_iter().filter(|(_, variants)| !variants.is_empty()).map(choice).collect()
     }
 
-    /// The fields that every variant of `body` has alike, if writing them once saves some lines.
-    ///
-    /// Also gives each of `own` that is only required there what the variants agree on.
-    pub fn fields_of_variants(&mut self, records: &mut RecordWriter, body: &Body, own: &mut [Field]) -> Vec<Field> {
-        const FEWEST_LINES: usize = 3;
-        const MOST_ASKED: usize = 64;
-        let [(_, variants)] = &body.choices[..] else { return Vec::new() };
-        let bodies: Vec<_> = variants.iter().map(|&id| self.flattener.all_of(&[id]).body.unwrap_or_default()).collect();
-        let mut shared = Vec::new();
-        for (&name, first) in bodies.iter().take(1).flat_map(|first| &first.fields) {
-            let drafts = || bodies.iter().map(|variant| variant.fields.get(&name));
-            if !first.parts.is_empty() && drafts().all(|draft| draft.is_some_and(|draft| draft.parts == first.parts)) {
-                let schema = Some(self.id(records, &first.parts));
-                match body.fields.get_index_of(&name) {
-                    Some(at) => own[at].schema = own[at].schema.or(schema),
-                    None => {
-                        shared.push(Field { name, schema, required: drafts().flatten().all(|draft| draft.required) })
-                    }
-                }
+    fn mapping(&mut self, discriminator: Value<'s>) -> Rc<Mapping<'s>> {
+        let read = || {
+            let mut mapping = Mapping::new();
+            for (tag, target) in discriminator.entries_of("mapping") {
+                self.flattener
+                    .component_at(target)
+                    .into_iter()
+                    .for_each(|place| mapping.entry(place).or_default().push(tag));
             }
+            Rc::new(mapping)
+        };
+        self.mappings.entry(discriminator.id()).or_insert_with(read).clone()
+    }
+
+    /// The value that selects a component which inherits a discriminator.
+    pub fn tag(&mut self, body: &Body) -> Option<Tag<'s>> {
+        let place = body.component.filter(|_| !body.has_subtypes && body.choices.is_empty())?;
+        let discriminator = self.packed.source.value(body.discriminator?);
+        let property = discriminator.get("propertyName").unwrap_or(discriminator);
+        let mapping = self.mapping(discriminator);
+        // One that a mapping leaves out is likely only a base of others.
+        let tags =
+            if mapping.is_empty() { self.own_tags(property, Some(place), None) } else { mapping.get(&place)?.clone() };
+        let [value] = tags[..] else { return None };
+        Some(Tag { field: property.text()?, value })
+    }
+
+    /// The bodies of the variants, if `body` is one choice.
+    pub fn variants_of(&mut self, body: &Body) -> Vec<Rc<Body>> {
+        match &body.choices[..] {
+            [(_, variants)] if variants.len() <= MOST_COMPARED => {
+                variants.iter().map(|&id| self.flattener.all_of(&[id]).body.unwrap_or_default()).collect()
+            }
+            _ => Vec::new(),
         }
-        for field in own.iter_mut().filter(|field| field.schema.is_none()) {
-            let drafts = bodies.iter().take(MOST_ASKED).filter_map(|variant| variant.fields.get(&field.name));
-            let directions = drafts.map(|draft| self.flattener.all_of(&draft.parts).schema.direction);
-            let agreed = directions.reduce(|a, b| if a == b { a } else { Direction::Both });
-            let one_way = agreed.filter(|&direction| direction != Direction::Both);
-            field.schema = one_way.map(|direction| records.add(&Schema { direction, ..Schema::default() }));
+    }
+
+    /// The fields that all `variants` have alike and their parent lacks, if writing them once saves some lines.
+    pub fn shared_fields(&mut self, records: &mut RecordWriter, parent: &Body, variants: &[Rc<Body>]) -> Vec<Field> {
+        const FEWEST_LINES: usize = 3;
+        let first = variants.iter().take(1).flat_map(|first| first.fields.keys().take(MOST_COMPARED));
+        let field = |&name: &KeyId| {
+            let schema = Some(self.id(records, alike_in(variants, name)?));
+            Some(Field { name, schema, required: variants.iter().all(|variant| variant.fields[&name].required) })
+        };
+        let shared: Vec<_> = first.filter(|&name| !parent.fields.contains_key(name)).filter_map(field).collect();
+        if shared.len() * variants.len().saturating_sub(1) < FEWEST_LINES { Vec::new() } else { shared }
+    }
+
+    /// What all `variants` agree on for a field that their parent only requires: its schema, or else its direction.
+    pub fn agreed_on(&mut self, records: &mut RecordWriter, name: KeyId, variants: &[Rc<Body>]) -> Option<SchemaId> {
+        if let Some(parts) = alike_in(variants, name) {
+            return Some(self.id(records, parts));
         }
-        if shared.len() * bodies.len().saturating_sub(1) < FEWEST_LINES { Vec::new() } else { shared }
+        let mut schemas =
+            variants.iter().map(|variant| Some(self.flattener.all_of(&variant.fields.get(&name)?.parts).schema));
+        let Schema { direction, mut types, .. } = schemas.next()?.filter(|first| first.direction != Direction::Both)?;
+        for schema in schemas {
+            let more = schema.filter(|schema| schema.direction == direction)?.types;
+            types = if [types, more].contains(&Types::ANY) { Types::ANY } else { Types(types.0 | more.0) };
+        }
+        Some(records.add(&Schema { direction, types, ..Schema::default() }))
     }
 
     /// With no mapping, a variant is selected by the value that it fixes its own field to, or else by its name.
@@ -112,17 +153,18 @@ impl<'s> Schemas<'s> {
         let component = place.map(|place| self.flattener.components[place]);
         let flat =
             written.or(component.map(|(_, value)| value)).map(|value| self.flattener.schema(value)).unwrap_or_default();
-        let field = flat
-            .body
-            .iter()
-            .flat_map(|body| &body.fields)
-            .find(|(name, _)| Some(source.key(**name)) == property.text());
+        let body = flat.body.unwrap_or_default();
+        let is_property = |name: &KeyId| Some(source.key(*name)) == property.text();
+        let field = body.fields.iter().find(|(name, _)| is_property(name));
         let values = field.map(|(_, draft)| self.flattener.all_of(&draft.parts).schema.values).unwrap_or_default();
         let declared = component.and_then(|(_, value)| {
             ["x-ms-discriminator-value", "x-discriminator-value"].into_iter().find_map(|key| value.text_of(key))
         });
         // The variants of a union in a union have their own values.
-        let is_union = field.is_none() && flat.body.as_ref().is_some_and(|body| !body.choices.is_empty());
+        let is_union = field.is_none()
+            && !body.choices.is_empty()
+            && (body.discriminator.is_some()
+                || self.variants_of(&body).iter().take(1).any(|first| first.fields.keys().any(is_property)));
         match (declared, &values[..], component.map(|(name, _)| source.key(name))) {
             (Some(tag), ..) => vec![tag],
             _ if is_union => Vec::new(),

@@ -49,6 +49,48 @@ fn a_concrete_url_finds_its_template_and_says_so() {
 }
 
 #[test]
+fn a_url_fits_servers_and_keys_as_specs_write_them() {
+    let mut client = serve(
+        "servers: [url: //a.example/one, {url: 'https://b.example{base}', variables: {base: {default: /two/v1}}}]
+paths: {'/{any}': {get: {}}, '/rides?page={page}&size={size}': {get: {}}, '/o/{b}': {get: {}}, '/o/{b}#list=2': {get: {}},
+  '/o/{b}#acl': {get: {}}, '/o/{b}?kind=x': {get: {}}, '/v/{topic}:send': {post: {}},
+  '/files/{path}': {get: {parameters: [{name: path, in: path, x-multi-segment: true}]}}}",
+    );
+    for (url, route) in [
+        ("https://a.example/one/o/7", "/o/{b}"),
+        ("https://b.example/two/v1/o/7?list=2&max=1", "/o/{b}#list=2"),
+        ("/o/7?acl", "/o/{b}#acl"),
+        ("/o/7?kind=x", "/o/{b}?kind=x"),
+        ("/o/7?kind=xy", "/o/{b}"),
+        ("/rides?page=1", "/rides?page={page}&size={size}"),
+        ("https://a.example/one/files/src/a.py", "/files/{path}"),
+    ] {
+        assert!(client.api(url).starts_with(&format!("GET {route}\n")), "{url}");
+        assert!(client.search(url).starts_with(&format!("GET {route} ")), "{url}");
+    }
+    let unmarked = "https://a.example/one/v/projects/p/topics/t:send";
+    assert_has(&client.refused("get_api", json!({ "id": unmarked })), &["POST /v/{topic}:send"]);
+    assert!(client.search(unmarked).starts_with("POST /v/{topic}:send "));
+}
+
+#[test]
+fn what_the_api_sends_to_a_webhook_has_the_read_only_fields() {
+    let mut client = serve(
+        "x-body: &body {content: {application/json: {schema: {properties: {
+  serial: {readOnly: true, properties: {digit: {}}}, secret: {writeOnly: true}}}}}}
+webhooks: {made: {post: {requestBody: *body}}}
+paths: {/a: {post: {requestBody: *body, callbacks: {done: {'{$url}': {post: {requestBody: *body}}}}}}}",
+    );
+    for id in ["made", "CALLBACK done"] {
+        assert_has(&client.api(id), &["serial", "digit", "!secret"]);
+        assert_has(&client.ask("get_api", json!({ "id": id, "part": "body.serial" })), &["digit"]);
+    }
+    let mut uses = |field| client.ask("search_api", json!({ "query": field, "kind": "field" }));
+    assert_has(&uses("digit"), &["WEBHOOK made — sends body.serial.digit", "!POST /a"]);
+    assert_has(&uses("secret"), &["POST /a — accepts body.secret", "!WEBHOOK"]);
+}
+
+#[test]
 fn a_wrong_name_lists_the_nearest_and_is_never_guessed() {
     let mut client = serve_example("library.yaml");
     assert_has(&client.refused("get_api", json!({ "id": "getBok" })), &["Nearest: getBook"]);
@@ -63,7 +105,8 @@ fn a_wrong_name_lists_the_nearest_and_is_never_guessed() {
 
 #[test]
 fn a_large_spec_gives_the_nearest_names_and_the_template_of_each_url() {
-    let spec = synthetic::spec(2000, 1);
+    let mut spec = synthetic::spec(2000, 1);
+    spec["components"]["schemas"]["Oauth2client"] = json!({});
     let mut client = Project::new().with("api.json", spec.to_string()).serve(&["api.json"]);
     for (wrong, meant) in
         [("get_harbor_depot", "get_harbour_depot"), ("/kettle_entry/{id}/ids", "GET|PUT|DELETE /kettle_entry/{id}")]
@@ -71,6 +114,7 @@ fn a_large_spec_gives_the_nearest_names_and_the_template_of_each_url() {
         assert_has(&client.refused("get_api", json!({ "id": wrong })), &[&format!("Nearest: {meant},")]);
     }
     assert_has(&client.refused("get_schema", json!({ "name": "HarbourDepots" })), &["Nearest: harbour_depot,"]);
+    assert_has(&client.refused("get_schema", json!({ "name": "OauthClientDock" })), &["Nearest: Oauth2client,"]);
     assert_has(&client.refused("get_api", json!({ "id": "qqq" })), &["Nearest: "]);
     assert_has(&client.refused("get_api", json!({ "id": "/dock/harbour/depot/kettle_entry.md" })), &[" /dock/{id},"]);
     for template in spec["paths"].as_object().unwrap().keys() {
@@ -231,7 +275,7 @@ paths: {{/a: {{post: {{
     ));
     assert_has(&client.api("POST /a"), &["--json '{}'", r#""part":"examples""#]);
     let examples = client.ask("get_api", json!({ "id": "POST /a", "part": "examples" }));
-    assert_has(&examples, &["v, First", "!Second", "v, Third", "Body (application/json), Letter\n", long.trim()]);
+    assert_has(&examples, &["v, First, Second\n  7\n", "v, Third", "Body (application/json), Letter\n", long.trim()]);
 }
 
 #[test]

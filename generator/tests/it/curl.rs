@@ -64,6 +64,7 @@ fn an_upload_sends_the_file_whatever_its_example_says() {
 #[test]
 fn a_body_arrives_in_the_form_that_its_media_type_asks_for() {
     let nested = "{properties: {inner: {properties: {leaf: {type: integer}}}}}";
+    let two = "{properties: {x: {type: boolean}, y: {}}}";
     let deep = "{style: deepObject, explode: true}";
     let bodies = [
         (r#"application/json: {schema: {type: object}, example: "{\"a\":\n  1.10}"}"#.to_owned(), r#"{"a":1.10}"#),
@@ -77,6 +78,9 @@ fn a_body_arrives_in_the_form_that_its_media_type_asks_for() {
         ),
         ("application/json: {schema: {type: string}, example: '[1]'}".into(), r#""[1]""#),
         ("multipart/form-data: {schema: {format: binary}}".into(), "boundary="),
+        ("'multipart/form-data; boundary=B': {example: '--B--'}".into(), "\r\n\r\n--B--"),
+        (format!("multipart/form-data: {{schema: {{required: [a], properties: {{a: {two}}}}}}}"), "\r\n\r\n{}\r\n"),
+        (format!("application/x-www-form-urlencoded: {{schema: {{oneOf: [{two}]}}, encoding: {{z: {deep}}}}}"), "!x="),
         (
             "application/json-patch+json: &a {schema: {type: object}}, application/merge-patch+json: *a".into(),
             "merge-patch+json",
@@ -94,6 +98,45 @@ fn a_body_arrives_in_the_form_that_its_media_type_asks_for() {
         );
         assert_has(&sent(&mut serve(&spec), "POST /a"), &[expected]);
     }
+}
+
+#[test]
+fn parameters_and_parts_arrive_in_their_styles_and_once() {
+    let mut client = serve(
+        "servers: [url: 'https://a.example']
+x-list: &list {type: array, example: [a, b]}
+paths:
+  /a/{dot}/{pair}/{blank}?comp=list:
+    post:
+      operationId: it
+      parameters:
+        - {name: dot, in: path, style: label}
+        - {name: pair, in: path, style: matrix}
+        - {name: blank, in: path, schema: {default: ''}}
+        - {name: comp, in: query, required: true}
+        - {name: X-List, in: header, required: true, style: pipeDelimited, schema: *list}
+        - {name: Content-Type, in: header, required: true, schema: {type: string}}
+        - {name: Accept, in: header, required: true, schema: {type: string}}
+      requestBody:
+        content:
+          multipart/related:
+            schema:
+              required: [csv, meta, image]
+              properties: {csv: *list, image: {}, meta: {required: [at], properties: {at: {prefixItems: [type: integer, type: string]}}}}
+            encoding: {csv: {explode: false}, image: {contentType: image/png}}",
+    );
+    assert_has(
+        &sent(&mut client, "it"),
+        &[
+            "POST /a/.{dot}/;pair={pair}/{blank}?comp=list ",
+            "X-List: a|b",
+            "Accept: */*",
+            "Content-Type: multipart/related; boundary=",
+            "\r\n\r\na,b\r\n",
+            "application/json\r\n\r\n{\"at\":[1,\"string\"]}",
+            "file bytes",
+        ],
+    );
 }
 
 #[test]

@@ -18,10 +18,10 @@ fn refs_work_where_the_standard_allows_none() {
         "ops/get.yaml",
         "summary: Own\ntags: [T]\ndescription: {$ref: about.md}\nx-codeSamples: [{lang: PHP, source: {$ref: a.php}}]",
     )
-    .with("ops/about.md", "About: it")
+    .with("ops/about.md", "# About: it")
     .with("ops/a.php", "<?php go();");
     let mut client = project.serve(&["api.yaml"]);
-    assert_has(&client.api("GET /b"), &["Beside", "About: it", "PHP"]);
+    assert_has(&client.api("GET /b"), &["Beside", "# About: it", "PHP"]);
     assert_has(&client.ask("get_api", json!({ "id": "GET /a", "part": "examples" })), &["<?php go();"]);
     assert_has(&client.ask("list_groups", json!({})), &["T (2) — Of tags"]);
 }

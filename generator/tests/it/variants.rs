@@ -49,13 +49,32 @@ fn a_field_that_only_variants_describe_keeps_to_their_direction() {
 }
 
 #[test]
+fn a_required_field_stays_unless_every_variant_rules_it_out() {
+    let mut client = taking("{required: [id], oneOf: [properties: {id: {readOnly: true}}, properties: {b: {}}]}", "");
+    assert_has(&client.api("POST /a"), &["\n  id, required\n"]);
+    let secret = |kind| format!("properties: {{pin: {{type: {kind}, writeOnly: true}}}}");
+    let mut client = taking(&format!("{{required: [pin], oneOf: [{}, {}]}}", secret("string"), secret("integer")), "");
+    assert_has(&client.api("POST /a"), &["\n  pin: string | integer\n"]);
+}
+
+#[test]
 fn a_union_in_a_union_has_no_value_of_its_own() {
     let mut client = taking(
         "{discriminator: {propertyName: type}, oneOf: [$ref: '#/components/schemas/Pet', $ref: '#/components/schemas/Car']}",
         "Pet: {discriminator: {propertyName: type}, oneOf: [properties: {type: {const: cat}}, properties: {type: {const: dog}}]},
-         Car: {properties: {type: {type: string}}}",
+         Car: {properties: {vin: {}, plate: {}}, oneOf: [required: [vin], required: [plate]]}",
     );
     assert_has(&client.api("POST /a"), &["oneOf 1: Pet", "oneOf 2 (type=\"Car\")", r#"--json '{"type":"cat"}'"#]);
+}
+
+#[test]
+fn a_child_says_which_value_selects_it_and_the_curl_command_sends_that() {
+    let family = "Pet: {required: [kind], properties: {kind: {type: string}}, discriminator: {propertyName: kind, mapping: {dog: Dog}}},
+        Dog: {allOf: [$ref: '#/components/schemas/Pet'], properties: {bark: {}}}";
+    let mut client = taking("{$ref: '#/components/schemas/Dog'}", family);
+    assert_has(&client.api("POST /a"), &["kind: string, \"dog\" for this type", r#"--json '{"kind":"dog"}'"#]);
+    let mut client = taking("{required: [pet], properties: {pet: {$ref: '#/components/schemas/Pet'}}}", family);
+    assert_has(&client.api("POST /a"), &[r#"--json '{"pet":{"kind":"dog"}}'"#]);
 }
 
 #[test]

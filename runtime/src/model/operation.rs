@@ -2,7 +2,7 @@
 
 use wincode::{SchemaRead, SchemaWrite};
 
-use super::SchemaId;
+use super::{Direction, SchemaId};
 use crate::archive::{KeyId, ValueId, record_id, row_id};
 
 /// Who calls whom.
@@ -17,6 +17,16 @@ pub enum Role {
         others: u32,
         url: KeyId,
     },
+}
+
+impl Role {
+    /// Which fields its request and its response carry. What the API sends has the `readOnly` ones, whoever calls.
+    pub fn directions(self) -> [Direction; 2] {
+        match self {
+            Self::Call => [Direction::Request, Direction::Response],
+            Self::Webhook | Self::Callback { .. } => [Direction::Response, Direction::Request],
+        }
+    }
 }
 
 #[derive(Debug, SchemaRead, SchemaWrite)]
@@ -190,14 +200,14 @@ pub struct Media {
 }
 
 /// How one field of a form is sent.
-#[derive(Debug, PartialEq, SchemaRead, SchemaWrite)]
+#[derive(Clone, Debug, PartialEq, SchemaRead, SchemaWrite)]
 pub struct Encoding {
     pub field: KeyId,
     pub content_type: Option<ValueId>,
     pub serialization: Option<Serialization>,
 }
 
-#[derive(Clone, Copy, Debug, SchemaRead, SchemaWrite)]
+#[derive(Clone, Copy, Debug, PartialEq, SchemaRead, SchemaWrite)]
 pub struct Example {
     pub name: Option<KeyId>,
     pub summary: Option<ValueId>,

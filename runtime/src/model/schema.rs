@@ -126,8 +126,17 @@ pub struct Structure {
     pub map_values: Option<SchemaId>,
     pub rules: Vec<(Rule, SchemaId)>,
     pub choices: Vec<Choice>,
+    /// What its parent's discriminator must say to select it.
+    pub tag: Option<TagId>,
 }
 row_id!(StructureId => Structure, in structures);
+
+#[derive(Debug, SchemaRead, SchemaWrite)]
+pub struct Tag<'a> {
+    pub field: &'a str,
+    pub value: &'a str,
+}
+record_id!(TagId => Tag<'a>);
 
 #[derive(Clone, Copy, Debug, SchemaRead, SchemaWrite)]
 pub struct Field {

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::{Refusal, nearest, prose, route};
+use super::nearest::nearest_rows;
+use super::{Refusal, prose, route};
 use crate::archive::{Archive, RowId, equal_run, unpack};
 use crate::model::{Group, GroupId, NamedSchemaId, Operation, OperationId, Role};
 use crate::pointer;
+use crate::search::Kind;
 use crate::search::words::fold;
-use crate::search::{Kind, Query, rank};
 use crate::tools::ApiArguments;
 
 /// The id that `get_api` takes for an operation.
@@ -49,7 +50,7 @@ pub(super) fn operation(archive: &Archive, arguments: &ApiArguments) -> Result<F
     };
     let mut refusal = None;
     for name in names {
-        let (ids, by_url, method) = candidates(archive, name, method);
+        let (ids, by_url, method) = candidates(archive, name, method, false);
         let fitting: Vec<_> = ids
             .iter()
             .copied()
@@ -80,10 +81,13 @@ fn id_or_route(archive: &Archive, id: OperationId) -> String {
 }
 
 /// The operations that `name` may stand for, whether it was a concrete URL, and the method that must then fit.
+///
+/// With `is_hopeful`, any variable of a path may hold slashes. That is a guess, so only a search for a whole URL makes it.
 fn candidates<'n>(
     archive: &Archive,
     name: &'n str,
     method: Option<&'n str>,
+    is_hopeful: bool,
 ) -> (Vec<OperationId>, bool, Option<&'n str>) {
     let (own_method, path) = split_route(name);
     let at_path = route::operations_at(archive, path);
@@ -99,7 +103,12 @@ fn candidates<'n>(
     let method = own_method.or(method);
     let unslashed = route::operations_at(archive, &format!("/{path}"));
     if unslashed.is_empty() && path.contains('/') {
-        (route::best_fits(archive, path, method), true, method)
+        let mut fits = route::best_fits(archive, path, method);
+        if fits.is_empty() {
+            fits = route::loose_fits(archive, path, method);
+            fits.retain(|&id| is_hopeful || route::takes_slashes(archive, id));
+        }
+        (fits, true, method)
     } else {
         (unslashed, false, method)
     }
@@ -135,14 +144,16 @@ fn named(archive: &Archive, name: &str) -> Vec<OperationId> {
 
 /// The operations that a search query names outright.
 pub(super) fn named_by_query(archive: &Archive, query: &str) -> Vec<OperationId> {
-    let (mut ids, _, method) = candidates(archive, query, None);
+    let is_words = query.contains(' ') && !split_route(query).1.starts_with('/') && !query.contains("://");
+    if is_words {
+        let ids = named(archive, query);
+        let is_id = |&id: &OperationId| id_of(archive, &archive.row(id)) == query;
+        return if ids.iter().any(is_id) { ids } else { Vec::new() };
+    }
+    let (mut ids, _, method) = candidates(archive, query, None, query.contains("://"));
     // The path's other methods follow the one that was asked for.
     ids.sort_by_key(|&id| method.is_some_and(|method| !archive.row(id).method.eq_ignore_ascii_case(method)));
-    let is_words = query.contains(' ') && !split_route(query).1.starts_with('/') && !query.contains("://");
-    let is_id = |&id: &OperationId| id_of(archive, &archive.row(id)) == query;
-    if is_words && !ids.iter().any(is_id) {
-        ids.clear();
-    } else if ids.is_empty() && !query.contains(' ') {
+    if ids.is_empty() && !query.contains(' ') {
         let folded = fold(query);
         let id = archive.root().operations_by_folded_id.candidate::<OperationId>(archive, &folded);
         ids.extend(id.filter(|&id| !folded.is_empty() && fold(archive.text(archive.row(id).operation_id)) == folded));
@@ -150,17 +161,17 @@ pub(super) fn named_by_query(archive: &Archive, query: &str) -> Vec<OperationId>
     ids
 }
 
-fn unknown_operation(archive: &Archive, name: &str) -> Refusal {
+fn unknown_operation<'a>(archive: &'a Archive, name: &str) -> Refusal {
     let path = split_route(name).1;
-    let operations: Vec<Operation<'_>> = worth_comparing::<OperationId>(archive, Kind::Operation, path);
-    let ids = operations
-        .iter()
-        .filter_map(|operation| operation.operation_id.map(|id| archive.text(id)).or(operation.made_id.as_deref()));
-    let calls = operations.iter().filter(|operation| operation.role == Role::Call);
-    let paths = calls.map(|operation| archive.key(operation.path));
     let is_path = path.starts_with('/') || path.contains("://");
-    let mut near = if is_path { nearest(path, paths, 5) } else { nearest(name, ids.chain(paths), 5) };
-    if let Some(template) = route::open_ended_fit(archive, path).filter(|template| !near.contains(template)) {
+    let names_of = |operation: Operation<'a>| {
+        let id = operation.operation_id.filter(|_| !is_path).map(|id| archive.text(id));
+        id.into_iter().chain((operation.role == Role::Call || !is_path).then(|| archive.key(operation.path)))
+    };
+    let mut near =
+        nearest_rows::<OperationId, _>(archive, Kind::Operation, if is_path { path } else { name }, names_of);
+    let loose = path.contains('/').then(|| route::loose_fits(archive, path, None).first().copied()).flatten();
+    if let Some(template) = loose.map(|id| archive.key(archive.row(id).path)).filter(|path| !near.contains(path)) {
         near.insert(near.len().min(1), template);
     }
     let with_methods = |name: &str| {
@@ -181,23 +192,9 @@ pub(super) fn schema(archive: &Archive, name: &str) -> Result<NamedSchemaId, Ref
     let spellings =
         [name, bare, &pointer::unescape(bare), &decoded, &pointer::unescape(&decoded), bare.trim_end_matches("[]")];
     spellings.into_iter().find_map(exact).ok_or_else(|| {
-        let schemas = worth_comparing::<NamedSchemaId>(archive, Kind::Schema, &decoded);
-        Refusal::unknown("schema", &decoded, schemas.iter().map(|schema| archive.key(schema.name)))
+        let near = nearest_rows::<NamedSchemaId, _>(archive, Kind::Schema, &decoded, |named| [archive.key(named.name)]);
+        Refusal::unknown("schema", &decoded, near)
     })
-}
-
-/// The rows whose names may be near a wrong one, in the spec's order. Search narrows them down where they are many.
-fn worth_comparing<'a, I: RowId>(archive: &'a Archive, kind: Kind, name: &str) -> Vec<I::Record<'a>> {
-    const MOST: usize = 300;
-    let all = archive.ids::<I>();
-    let hits =
-        if all.len() > MOST { rank(archive, &Query::parse(archive, name), kind, MOST, &|_| true) } else { vec![] };
-    let mut rows: Vec<usize> = hits.iter().map(|hit| hit.document as usize).collect();
-    rows.sort_unstable();
-    if rows.is_empty() {
-        rows.extend(all.map(RowId::index));
-    }
-    rows.into_iter().map(|row| archive.row(I::new(row))).collect()
 }
 
 /// The operations under a tag and under the tags nested in it, in the spec's order.

@@ -11,13 +11,14 @@ pub(super) fn may_start(byte: u8) -> bool {
 /// Whether the line that `text` starts with is a heading, and `text` from its words on. A rule has none.
 pub(super) fn line_start(text: &str) -> (bool, &str) {
     let words = text.trim_start_matches('#');
-    if words.len() < text.len() && words.starts_with(' ') {
+    let title = words.strip_prefix(' ').filter(|_| words.len() < text.len());
+    // "# of retries" is no heading.
+    if title.is_some_and(|title| !title.starts_with(char::is_lowercase) && title.contains('\n')) {
         return (true, words);
     }
-    let after = text.trim_start_matches(['|', ':', '-', '=', ' ']);
+    let after = text.trim_start_matches(['|', ':', '-', ' ']);
     let marks = &text[..text.len() - after.len()];
-    let is_rule =
-        (after.is_empty() || after.starts_with(['\r', '\n'])) && (marks.contains("--") || marks.contains("=="));
+    let is_rule = (after.is_empty() || after.starts_with(['\r', '\n'])) && marks.matches('-').count() > 2;
     (false, if is_rule { after } else { text })
 }
 
@@ -26,7 +27,7 @@ pub(super) fn first<'t>(text: &'t str, room: &'t mut [u8; 4]) -> (&'t str, usize
     let near = &text[..text.floor_char_boundary(LONGEST)];
     let found = match text.as_bytes()[0] {
         b'[' => link(near),
-        b'!' => link(&near[1..]).map(|(_, length)| ("", 1 + length)),
+        b'!' => link(&near[1..]).map(|(label, length)| (label, 1 + length)),
         b'<' => tag(near),
         b'`' => Some(code(near)),
         b'&' => entity(near).map(|(c, length)| (&*c.max(' ').encode_utf8(room), length)),
@@ -48,6 +49,10 @@ fn tag(text: &str) -> Option<(&str, usize)> {
     let inside = &text[1..text.find('>')?];
     let name = inside.trim_start_matches('/').split([' ', '/']).next()?;
     let is_among = |names: &str| names.split(' ').any(|known| known == name);
+    // These are also what a date or a time is written with.
+    if is_among("dd dt hr u") && !inside.contains('/') && !text.contains(&["</", name].concat()) {
+        return None;
+    }
     let shown = if is_among(BREAKS) { " " } else { is_among(INLINE).then_some("")? };
     Some((shown, inside.len() + 2))
 }

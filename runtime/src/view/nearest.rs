@@ -1,5 +1,8 @@
 //! Finds the known names that look most like a wrong one.
 
+use crate::archive::{Archive, RowId};
+use crate::search::{Kind, Query, rank};
+
 const PAIRS: usize = 1024;
 
 /// The pairs of neighbouring letters in a name, each hashed to a number under [`PAIRS`].
@@ -15,11 +18,11 @@ fn visit_pairs(name: &str, mut visit: impl FnMut(usize)) {
     visit(previous * 37 % PAIRS);
 }
 
-/// Up to `count` of `known`, the most like `name` first.
-pub fn nearest<'n>(name: &str, known: impl IntoIterator<Item = &'n str>, count: usize) -> Vec<&'n str> {
+/// How like `name` another is, from 0 to 1.
+fn likeness_to(name: &str) -> impl Fn(&str) -> f32 {
     let (mut wanted, mut wanted_size) = ([false; PAIRS], 0u16);
     visit_pairs(name, |pair| wanted_size += u16::from(!std::mem::replace(&mut wanted[pair], true)));
-    let likeness = |other: &str| {
+    move |other| {
         let (mut seen, mut size, mut shared) = ([false; PAIRS], 0u16, 0u16);
         visit_pairs(other, |pair| {
             let is_new = !std::mem::replace(&mut seen[pair], true);
@@ -28,7 +31,12 @@ pub fn nearest<'n>(name: &str, known: impl IntoIterator<Item = &'n str>, count: 
         });
         // Holding the whole of a short name counts for more than being of its length.
         f32::from(shared) / (0.7 * f32::from(wanted_size) + 0.3 * f32::from(size))
-    };
+    }
+}
+
+/// Up to `count` of `known`, the most like `name` first.
+pub fn nearest<'n>(name: &str, known: impl IntoIterator<Item = &'n str>, count: usize) -> Vec<&'n str> {
+    let likeness = likeness_to(name);
     let mut best: Vec<(f32, &str)> = Vec::with_capacity(count + 1);
     for other in known {
         let score = likeness(other);
@@ -39,4 +47,28 @@ pub fn nearest<'n>(name: &str, known: impl IntoIterator<Item = &'n str>, count: 
         }
     }
     best.into_iter().map(|(_, name)| name).collect()
+}
+
+/// The five names most like a wrong one, of those that `names_of` gives for each row.
+///
+/// Where the rows are many, search narrows them down, unless it misses a word and finds nothing close.
+pub(super) fn nearest_rows<'a, I: RowId, Names: IntoIterator<Item = &'a str>>(
+    archive: &'a Archive,
+    kind: Kind,
+    name: &str,
+    names_of: impl Fn(I::Record<'a>) -> Names,
+) -> Vec<&'a str> {
+    const MOST: usize = 300;
+    const CLOSE: f32 = 0.7;
+    let among = |ids: Vec<I>| nearest(name, ids.into_iter().flat_map(|id| names_of(archive.row(id))), 5);
+    if archive.ids::<I>().len() > MOST {
+        let query = Query::parse(archive, name);
+        let mut hits = rank(archive, &query, kind, MOST, &|_| true);
+        hits.sort_unstable_by_key(|hit| hit.document);
+        let near = among(hits.iter().map(|hit| I::new(hit.document as usize)).collect());
+        if near.first().is_some_and(|best| query.is_known_to(kind) || likeness_to(name)(best) > CLOSE) {
+            return near;
+        }
+    }
+    among(archive.ids().collect())
 }

@@ -142,9 +142,16 @@ mod tests {
     }
 
     #[test]
-    fn headings_rules_and_images_leave_no_noise() {
+    fn headings_rules_and_images_lose_their_marks() {
         let text = "### Start\r\n![A shot](a.png)\nGo! #1\n\n## Codes\n| a | b |\n|:--|---|\n| 1 | - |\n---\n<dl><dt>x</dt><dd>y</dd></dl>";
-        assert_eq!(brief(text, 200), "Start: Go! #1 Codes: | a | b | | 1 | - | x y");
+        assert_eq!(brief(text, 200), "Start: A shot Go! #1 Codes: | a | b | | 1 | - | x y");
+    }
+
+    #[test]
+    fn text_that_only_looks_like_markup_stays() {
+        for text in ["<yyyy>-<mm>-<dd> <hr>:<min>", "# of retries\nAt most 5", "# Users", "One of:\n==\n===\n--\n<"] {
+            assert_eq!(brief(text, 200), text.replace('\n', " "));
+        }
     }
 
     #[test]

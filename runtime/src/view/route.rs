@@ -1,7 +1,7 @@
 //! Finds the path template that a concrete URL was made from.
 
 use crate::archive::{Archive, RowId};
-use crate::model::{OperationId, Role, digest};
+use crate::model::{Location, Operation, OperationId, Role, Server, digest};
 use crate::pointer::percent_decode;
 
 /// The operations of exactly this path.
@@ -23,51 +23,135 @@ pub(super) fn paths(archive: &Archive) -> impl Iterator<Item = &str> {
 
 /// The operations whose templates fit `url` best, among those with `method` if any of them has it.
 pub(super) fn best_fits(archive: &Archive, url: &str, method: Option<&str>) -> Vec<OperationId> {
-    let (origin, path, query) = split_url(url);
-    let path = percent_decode(path);
-    let given = segments(&path);
-    let lacking = !digest::of_path(&path);
-    let mut fits = Vec::new();
+    let url = Url::split(url);
+    let path = percent_decode(url.path);
+    let (given, lacking) = (segments(&path), !digest::of_path(&path));
+    let mut fits = Fits::default();
     for (row, &needed) in archive.cells(archive.root().path_digests).iter().enumerate() {
         if u32::from_le_bytes(needed) & lacking != 0 {
             continue;
         }
         let id = OperationId::new(row);
-        let operation = archive.row(id);
-        let template = archive.key(operation.path);
-        if operation.role == Role::Call
-            && let Some((base, fixed)) = fit(template, &given, query)
-            && let Some(base_fit) = base_fit(archive, id, origin, &given[..base])
-        {
-            let has_method = method.is_none_or(|method| operation.method.eq_ignore_ascii_case(method));
-            fits.push(((base_fit, fixed, template.ends_with('/') == path.ends_with('/')), has_method, id));
+        let template = Url::split_path(archive.key(archive.row(id).path));
+        if let Some((base, fixed)) = fit(template.path, &given) {
+            fits.add(archive, id, &url, &given[..base], fixed);
         }
     }
-    if fits.iter().any(|&(_, has_method, _)| has_method) {
-        fits.retain(|&(_, has_method, _)| has_method);
-    }
-    let best = fits.iter().map(|&(score, ..)| score).max();
-    fits.into_iter().filter(|&(score, ..)| Some(score) == best).map(|(.., id)| id).collect()
+    fits.best(archive, method)
 }
 
-/// The longest template that `url` would fit if its last variable could hold slashes, as that of a file's path does.
-pub(super) fn open_ended_fit<'a>(archive: &'a Archive, url: &str) -> Option<&'a str> {
-    const MOST_SLASHES: usize = 12;
-    let (origin, path, _) = split_url(url);
-    path.rmatch_indices('/').take(MOST_SLASHES).find_map(|(at, _)| {
-        let fits = best_fits(archive, &url[..origin.len() + at], None);
-        fits.into_iter().map(|id| archive.key(archive.row(id).path)).find(|template| template.ends_with('}'))
+/// The same, if variables could hold slashes, as that of a file's path does. No digest can narrow this search.
+pub(super) fn loose_fits(archive: &Archive, url: &str, method: Option<&str>) -> Vec<OperationId> {
+    const LONGEST_BASE: usize = 6;
+    let url = Url::split(url);
+    let path = percent_decode(url.path);
+    let given = segments(&path);
+    let rests: Vec<_> = (0..given.len().min(LONGEST_BASE + 1)).map(|base| given[base..].join("/")).collect();
+    let mut fits = Fits::default();
+    for key in paths(archive) {
+        let template = Url::split_path(key).path.trim_matches('/');
+        for (base, rest) in rests.iter().enumerate() {
+            // With no fixed text, a template would fit anything.
+            if let Some(fixed) = fixed_length(template, rest).filter(|&fixed| fixed > template.matches('/').count()) {
+                operations_at(archive, key)
+                    .into_iter()
+                    .for_each(|id| fits.add(archive, id, &url, &given[..base], fixed));
+            }
+        }
+    }
+    fits.best(archive, method)
+}
+
+/// Whether the spec says that a variable of the operation's path may hold slashes.
+pub(super) fn takes_slashes(archive: &Archive, id: OperationId) -> bool {
+    let operation = archive.row(id);
+    let mut parameters = archive.get(operation.details).parameters.into_iter().map(|id| archive.get(id));
+    ["{+", "+}", "*}"].iter().any(|mark| archive.key(operation.path).contains(mark))
+        || parameters.any(|parameter| parameter.location == Location::Path && parameter.allows_reserved)
+}
+
+/// A server's URL, with its variables at their defaults.
+pub(super) fn default_url(archive: &Archive, server: &Server) -> String {
+    let variables = server.variables.iter().filter(|variable| !archive.text(variable.default).is_empty());
+    variables.fold(archive.text(server.url).to_owned(), |url, variable| {
+        url.replace(&format!("{{{}}}", archive.key(variable.name)), archive.text(variable.default))
     })
 }
 
-/// The scheme and host, the path, and the query.
-fn split_url(url: &str) -> (&str, &str, &str) {
-    let url = url.split('#').next().unwrap_or(url);
-    let (url, query) = url.split_once('?').unwrap_or((url, ""));
-    let first = url.split('/').next().unwrap_or(url);
-    let host = url.find("://").map(|at| at + 3).or_else(|| (first.contains(['.', '{']) && first != url).then_some(0));
-    let path = host.map_or(0, |host| url[host..].find('/').map_or(url.len(), |at| host + at));
-    (&url[..path], &url[path..], query)
+/// A URL, or a key of `paths`. Specs put a query or a fragment in a key to tell apart operations on one path.
+pub(super) struct Url<'u> {
+    /// The scheme and host.
+    origin: &'u str,
+    pub path: &'u str,
+    pub query: &'u str,
+    fragment: &'u str,
+}
+
+impl<'u> Url<'u> {
+    fn split(url: &'u str) -> Self {
+        let whole = Self::split_path(url);
+        let url = whole.path;
+        let first = url.split('/').next().unwrap_or(url);
+        let host =
+            url.find("://").map(|at| at + 3).or_else(|| (first.contains(['.', '{']) && first != url).then_some(0));
+        let (origin, path) =
+            url.split_at(host.map_or(0, |host| url[host..].find('/').map_or(url.len(), |at| host + at)));
+        Self { origin, path, ..whole }
+    }
+
+    pub fn split_path(path: &'u str) -> Self {
+        let (path, fragment) = path.split_once('#').unwrap_or((path, ""));
+        let (path, query) = path.split_once('?').unwrap_or((path, ""));
+        Self { origin: "", path, query, fragment }
+    }
+
+    /// Whether its query has `wanted`: a name, or a name with a value or a variable.
+    fn has(&self, wanted: &str) -> bool {
+        let name = wanted.split_once("={").map_or(wanted, |(name, _)| name);
+        self.query.split('&').any(|pair| pair == wanted || pair.split('=').next() == Some(name))
+    }
+}
+
+/// How well a URL fits an operation, by what counts most first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Closeness {
+    base: u8,
+    fixed_bytes: usize,
+    /// Of the pairs in the key's query and fragment, those that the URL has, less those that it lacks.
+    pairs: i32,
+    ends_alike: bool,
+}
+
+#[derive(Default)]
+struct Fits(Vec<(Closeness, OperationId)>);
+
+impl Fits {
+    /// Adds an operation whose path fits the end of `url`, if the rest fits too.
+    fn add(&mut self, archive: &Archive, id: OperationId, url: &Url<'_>, base: &[&str], fixed_bytes: usize) {
+        let operation = archive.row(id);
+        let key = Url::split_path(archive.key(operation.path));
+        let has_query = key.query.split_terminator('&').all(|pair| pair.contains('{') || url.has(pair));
+        if operation.role == Role::Call
+            && has_query
+            && let Some(base) = base_fit(archive, &operation, url.origin, base)
+        {
+            let pairs = key.query.split_terminator('&').chain(key.fragment.split_terminator('&'));
+            let pairs = pairs.map(|pair| if url.has(pair) { 1 } else { -1 }).sum();
+            let ends_alike = key.path.ends_with('/') == url.path.ends_with('/');
+            self.0.push((Closeness { base, fixed_bytes, pairs, ends_alike }, id));
+        }
+    }
+
+    fn best(mut self, archive: &Archive, method: Option<&str>) -> Vec<OperationId> {
+        let has_method = |&(_, id): &(_, OperationId)| {
+            method.is_none_or(|method| archive.row(id).method.eq_ignore_ascii_case(method))
+        };
+        if self.0.iter().any(has_method) {
+            self.0.retain(has_method);
+        }
+        let best = self.0.iter().map(|&(closeness, _)| closeness).max();
+        self.0.into_iter().filter(|&(closeness, _)| Some(closeness) == best).map(|(_, id)| id).collect()
+    }
 }
 
 fn segments(path: &str) -> Vec<&str> {
@@ -75,19 +159,16 @@ fn segments(path: &str) -> Vec<&str> {
 }
 
 /// If `template` matches the end of `given`: how many segments lie before it, and how much of it is fixed text.
-fn fit(template: &str, given: &[&str], query: &str) -> Option<(usize, usize)> {
-    let template = template.split('#').next().unwrap_or(template);
-    let (template, wanted_query) = template.split_once('?').unwrap_or((template, ""));
+fn fit(template: &str, given: &[&str]) -> Option<(usize, usize)> {
     let (mut base, mut fixed) = (given.len(), 0);
     for segment in template.rsplit('/').filter(|segment| !segment.is_empty()) {
         base = base.checked_sub(1)?;
         fixed += fixed_length(segment, given[base])?;
     }
-    let has_query = wanted_query.split('&').all(|pair| query.contains(pair));
-    has_query.then_some((base, fixed + wanted_query.len()))
+    Some((base, fixed))
 }
 
-/// How many bytes of `text` the fixed parts of one template segment account for, if it matches.
+/// How many bytes of `text` the fixed parts of `template` account for, if it matches.
 fn fixed_length(template: &str, text: &str) -> Option<usize> {
     let Some((prefix, mut template)) = template.split_once('{') else {
         return (template == text).then_some(text.len() + 1);
@@ -105,15 +186,16 @@ fn fixed_length(template: &str, text: &str) -> Option<usize> {
 }
 
 /// How surely `base` is the path of one of the operation's servers.
-fn base_fit(archive: &Archive, id: OperationId, origin: &str, base: &[&str]) -> Option<u8> {
-    let servers = archive.get(archive.get(archive.row(id).details).servers);
-    let urls = || servers.iter().map(|server| archive.text(server.url));
-    let is_base = |url| {
-        let own = segments(split_url(url).1);
+fn base_fit(archive: &Archive, operation: &Operation<'_>, origin: &str, base: &[&str]) -> Option<u8> {
+    let servers = archive.get(archive.get(operation.details).servers);
+    let is_base = |url: &str| {
+        let url = if url.starts_with("//") { &["https:", url].concat() } else { url };
+        let own = segments(Url::split(url).path);
         own.len() == base.len() && own.iter().zip(base).all(|(own, given)| fixed_length(own, given).is_some())
     };
-    let is_open = servers.is_empty() || urls().any(|url| url.starts_with('{'));
-    if urls().any(is_base) {
+    let is_open = servers.is_empty() || servers.iter().any(|server| archive.text(server.url).starts_with('{'));
+    // A variable's default may hold slashes.
+    if servers.iter().any(|server| is_base(archive.text(server.url)) || is_base(&default_url(archive, server))) {
         Some(2)
     } else if base.is_empty() {
         Some(1)

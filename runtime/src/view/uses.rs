@@ -9,6 +9,7 @@ use crate::model::{Direction, FieldName, OperationId, Place, StructureId, UsersI
 
 pub(super) struct Use {
     pub operation: OperationId,
+    /// Whether it is in the request or in a response.
     pub direction: Direction,
     /// The `part` path that leads to it.
     pub path: String,
@@ -101,10 +102,11 @@ impl Iterator for Uses<'_> {
                 self.advance()?;
                 continue;
             };
-            let direction = if matches!(place, Place::Response(_)) { Direction::Response } else { Direction::Request };
-            if self.steps[self.pending.0].direction.meet(direction).is_some()
-                && self.listed.insert((operation, direction))
-            {
+            let is_response = matches!(place, Place::Response(_));
+            let direction = if is_response { Direction::Response } else { Direction::Request };
+            let travels = self.steps[self.pending.0].direction;
+            let carried = || self.archive.row(operation).role.directions()[usize::from(is_response)];
+            if (travels == Direction::Both || travels == carried()) && self.listed.insert((operation, direction)) {
                 return Some(Use { operation, direction, path: self.path(operation, place, self.pending.0) });
             }
         }

@@ -9,7 +9,7 @@ use super::order::locale_key;
 use super::tree::{Entries, Tree};
 use super::{Refusal, find, text};
 use crate::archive::{Archive, RowId};
-use crate::model::{GroupId, NamedSchemaId, Operation, OperationId};
+use crate::model::{GroupId, NamedSchemaId, Operation, OperationId, Role};
 use crate::search::Kind;
 use crate::tools::{Answer, Call, SchemaArguments, SearchArguments};
 
@@ -44,12 +44,18 @@ pub(crate) fn answer(archive: &Archive, call: &Call) -> Answer {
 /// The keys that open both a search hit and an operation.
 fn identity<'a>(archive: &'a Archive, operation: &Operation<'a>) -> Entries<'a> {
     let tags = archive.get(operation.details).tags.into_iter().map(|tag| Tree::text(archive.text(tag)));
-    vec![
+    let kind = match operation.role {
+        Role::Call => None,
+        Role::Webhook => Some(("kind", Tree::text("webhook"))),
+        Role::Callback { .. } => Some(("kind", Tree::text("callback"))),
+    };
+    let entries = [
         ("id", Tree::text(find::id_of(archive, operation))),
         ("method", Tree::text(operation.method)),
         ("path", Tree::text(archive.key(operation.path))),
         ("tags", Tree::List(tags.collect())),
-    ]
+    ];
+    entries.into_iter().chain(kind).collect()
 }
 
 fn search<'a>(archive: &'a Archive, arguments: &SearchArguments) -> Result<Entries<'a>, Refusal> {

@@ -7,6 +7,7 @@ use crate::model::{
 };
 
 /// A heading, with the members of its schema and the `listed` entries under it.
+#[derive(Clone)]
 pub(super) struct Block<'a> {
     pub heading: Entry<'a>,
     pub view: Direction,
@@ -37,7 +38,7 @@ impl<'a> Block<'a> {
     }
 }
 
-pub(super) fn request<'a>(archive: &'a Archive, details: &Details) -> Vec<Block<'a>> {
+pub(super) fn request<'a>(archive: &'a Archive, details: &Details, view: Direction) -> Vec<Block<'a>> {
     let mut parameters: Vec<Parameter<'_>> = details.parameters.iter().map(|&id| archive.get(id)).collect();
     parameters.sort_by_key(|parameter| parameter.location);
     let mut blocks = Vec::new();
@@ -53,47 +54,40 @@ pub(super) fn request<'a>(archive: &'a Archive, details: &Details) -> Vec<Block<
         let heading = Entry::new(archive, "parameters", None).titled(title.into());
         blocks.push(Block {
             listed: group.iter().map(|one| parameter(archive, one)).collect(),
-            ..Block::new(heading, Direction::Request)
+            ..Block::new(heading, view)
         });
     }
     if let Some(body) = details.body {
-        blocks.extend(payload(archive, archive.get(body), "body", "Body", Direction::Request));
+        blocks.extend(payload(archive, archive.get(body), "body", "Body", view));
     }
     blocks
 }
 
-pub(super) fn response(archive: &Archive, (status, id): (KeyId, PayloadId)) -> Vec<Block<'_>> {
+pub(super) fn response(archive: &Archive, (status, id): (KeyId, PayloadId), view: Direction) -> Vec<Block<'_>> {
     let status = archive.key(status);
-    payload(
-        archive,
-        archive.get(id),
-        &["responses.", status].concat(),
-        &["Response ", status].concat(),
-        Direction::Response,
-    )
+    payload(archive, archive.get(id), &["responses.", status].concat(), &["Response ", status].concat(), view)
 }
 
 /// One block for each distinct schema among the media types. The first holds the description and headers.
 fn payload<'a>(archive: &'a Archive, payload: Payload, name: &str, title: &str, view: Direction) -> Vec<Block<'a>> {
-    let mut groups: Vec<(Media, String)> = Vec::new();
+    let mut groups: Vec<(Media, Vec<&str>)> = Vec::new();
     for media in payload.content {
         let media_type = archive.key(media.media_type);
-        let is_same = |(known, _): &&mut (Media, String)| {
+        let is_same = |(known, _): &&mut (Media, _)| {
             (known.schema, known.streamed, &known.encodings) == (media.schema, media.streamed, &media.encodings)
         };
         match groups.iter_mut().find(is_same) {
-            Some((_, types)) => types.extend([", ", media_type]),
-            None => groups.push((media, media_type.to_owned())),
+            Some((_, types)) => types.push(media_type),
+            None => groups.push((media, vec![media_type])),
         }
     }
-    let block = |(at, (media, types)): (usize, (Media, String))| {
+    let block = |(at, (media, types)): (usize, (Media, Vec<&str>))| {
         let required = if payload.required { ", required" } else { "" };
         let streamed = if media.streamed { ", each item" } else { "" };
         let name = if at == 0 { name.to_owned() } else { format!("{name}.{}", archive.key(media.media_type)) };
-        let heading =
-            Entry::new(archive, name, media.schema).titled([title, " (", &types, required, streamed, ")"].concat());
-        let is_xml =
-            types.split(", ").all(|one| one.split(';').next().is_some_and(|name| name.trim().ends_with("xml")));
+        let heading = Entry::new(archive, name, media.schema)
+            .titled([title, " (", &types.join(", "), required, streamed, ")"].concat());
+        let is_xml = types.iter().all(|one| one.split(';').next().is_some_and(|name| name.trim().ends_with("xml")));
         Block { encodings: media.encodings, ..Block::new(Entry { is_xml, ..heading }, view) }
     };
     let mut blocks: Vec<_> = groups.into_iter().enumerate().map(block).collect();

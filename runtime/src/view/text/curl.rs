@@ -8,7 +8,8 @@ use super::sample::{Carrier, FILE, is_file, sample};
 use super::serialize::{LONGEST_BODY, joined, pairs, plain};
 use super::shell::{Piece, push_word};
 use crate::archive::Archive;
-use crate::model::{Details, Facet, Location, Mechanism, Media, Operation, Parameter, Server, Types};
+use crate::model::{Details, Encoding, Facet, Location, Mechanism, Media, Operation, Parameter, Server, Style, Types};
+use crate::view::route::{Url, default_url};
 use crate::view::tree::Tree;
 
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -30,13 +31,16 @@ pub(super) fn push_curl(archive: &Archive, out: &mut String, operation: &Operati
     let mut command = Command { archive, query: Vec::new(), options: String::new(), sent: Vec::new() };
     let template = archive.key(operation.path);
     let mut path = utf8_percent_encode(template.split('#').next().unwrap_or(template), IN_URL).to_string();
+    let body = details.body.map(|id| archive.get(id).content).unwrap_or_default();
+    let in_path = Url::split_path(template).query.split('&').filter_map(|pair| pair.split('=').next());
+    command.sent.extend(in_path.map(|name| (Location::Query, name.to_owned())));
+    command.sent.extend((!body.is_empty()).then(|| (Location::Header, "content-type".to_owned())));
     command.credentials(details);
     for parameter in details.parameters.iter().map(|&id| archive.get(id)).filter(|parameter| parameter.required) {
         if command.is_new(parameter.location, parameter.name) {
             command.parameter(&parameter, &mut path);
         }
     }
-    let body = details.body.map(|id| archive.get(id).content).unwrap_or_default();
     let is_json = |media: &&Media| archive.key(media.media_type) == "application/json";
     // A JSON Patch is an array, so an object must be meant for the other media types.
     let is_sound = |media: &&Media| {
@@ -77,19 +81,14 @@ pub(super) fn push_curl(archive: &Archive, out: &mut String, operation: &Operati
 /// The first server, with its variables at their defaults. The caller supplies what the spec leaves open.
 fn base_url(archive: &Archive, details: &Details) -> Vec<Piece> {
     let servers = archive.get(details.servers);
-    let mut url = String::new();
     let is_secure_twin = |server: &&Server| {
         archive
             .text(server.url)
             .strip_prefix("https")
             .is_some_and(|rest| archive.text(servers[0].url).strip_prefix("http") == Some(rest))
     };
-    if let Some(server) = servers.iter().find(is_secure_twin).or(servers.first()) {
-        url.push_str(archive.text(server.url));
-        for variable in server.variables.iter().filter(|variable| !archive.text(variable.default).is_empty()) {
-            url = url.replace(&format!("{{{}}}", archive.key(variable.name)), archive.text(variable.default));
-        }
-    }
+    let server = servers.iter().find(is_secure_twin).or(servers.first());
+    let url = server.map(|server| default_url(archive, server)).unwrap_or_default();
     let url = utf8_percent_encode(url.trim_end_matches('/'), IN_URL).to_string();
     let is_host = url.starts_with(|c: char| c.is_ascii_alphanumeric())
         && url.split('/').next().is_some_and(|first| first.contains(['.', ':']));
@@ -180,18 +179,30 @@ impl Command<'_> {
     fn parameter(&mut self, parameter: &Parameter<'_>, path: &mut String) {
         let archive = self.archive;
         let value = sample(archive, &parameter.examples, parameter.schema, Carrier::Text).opened();
+        let schema = parameter.schema.map(|id| archive.get(id)).unwrap_or_default();
+        let is_fixed = schema.values.len() == 1 || schema.facet(Facet::Default).is_some();
+        let is_made_up = !is_fixed
+            && parameter.examples.is_empty()
+            && schema.values.is_empty()
+            && schema.facet(Facet::Example).is_none();
+        let is_named = |name: &str| parameter.name.eq_ignore_ascii_case(name);
         match parameter.location {
             Location::Path => {
-                let schema = parameter.schema.map(|id| archive.get(id)).unwrap_or_default();
+                let placeholder = format!("{{{}}}", parameter.name);
+                let value = utf8_percent_encode(&joined(value, None), UNRESERVED).to_string();
                 // An example id would pass for a real one, so only a value that is always right goes in.
-                if (schema.values.len() == 1 || schema.facet(Facet::Default).is_some())
-                    && parameter.serialization.is_none()
-                {
-                    *path = path.replace(
-                        &format!("{{{}}}", parameter.name),
-                        &utf8_percent_encode(&joined(value, ","), UNRESERVED).to_string(),
-                    );
-                }
+                let text = match parameter.serialization.map(|how| how.style) {
+                    Some(Style::Label) => format!(".{placeholder}"),
+                    Some(Style::Matrix) => format!(";{}={placeholder}", parameter.name),
+                    None if is_fixed && !value.is_empty() => value,
+                    _ => return,
+                };
+                *path = path.replace(&placeholder, &text);
+            }
+            // A server acts on these, so a made-up value would fail the call.
+            Location::Header if is_made_up && (is_named("Accept") || is_named("Content-Type")) => {}
+            Location::Header if is_made_up && is_named("Authorization") => {
+                self.send(Location::Header, parameter.name, Piece::Variable("AUTHORIZATION"));
             }
             location if parameter.media_type.is_some() && location != Location::QueryString => {
                 self.send(location, parameter.name, Piece::Text(plain(value)));
@@ -202,7 +213,7 @@ impl Command<'_> {
                 }
             }
             Location::Header | Location::Cookie => {
-                self.send(parameter.location, parameter.name, Piece::Text(joined(value, ",")))
+                self.send(parameter.location, parameter.name, Piece::Text(joined(value, parameter.serialization)))
             }
             Location::Unknown => {}
         }
@@ -215,7 +226,14 @@ impl Command<'_> {
         let essence = media_type.split(';').next().unwrap_or(media_type).trim();
         let is_form = essence == "application/x-www-form-urlencoded";
         let is_json = essence.ends_with("json") || essence == "*/*";
-        let carrier = if is_json { Carrier::Json } else { Carrier::Text };
+        let is_deep = |encoding: &Encoding| encoding.serialization.is_some_and(|how| how.style == Style::DeepObject);
+        let carrier = if is_json {
+            Carrier::Json
+        } else if is_form && media.encodings.iter().any(is_deep) {
+            Carrier::DeepForm
+        } else {
+            Carrier::Text
+        };
         let value = sample(archive, &media.examples, media.schema, carrier).opened();
         let is_whole_file = media.schema.is_some_and(|id| is_file(archive, &archive.get(id)));
         let before = self.options.len();
@@ -236,9 +254,16 @@ impl Command<'_> {
                     }
                 }
             }
-            Tree::Map(entries) if essence.starts_with("multipart/") => self.multipart(media, entries),
+            Tree::Map(entries) if essence.starts_with("multipart/") => {
+                if essence != "multipart/form-data" {
+                    self.send(Location::Header, "Content-Type", Piece::Text(essence.to_owned()));
+                }
+                self.multipart(media, entries);
+            }
             // The spec does not name the part, but only `-F` writes the boundaries.
-            _ if essence == "multipart/form-data" => self.text_option("-F", format!("{{name}}={FILE}")),
+            _ if essence == "multipart/form-data" && !media_type.contains("boundary=") => {
+                self.text_option("-F", format!("{{name}}={FILE}"))
+            }
             value if is_json && !is_whole_file => {
                 let json = value.compact(LONGEST_BODY).unwrap_or_else(|| FILE.to_owned());
                 if matches!(essence, "application/json" | "*/*") || essence.contains('*') {
@@ -276,16 +301,23 @@ impl Command<'_> {
             self.text_option("-F", format!("{}={FILE}", part_name(file)));
         }
         for (name, value) in entries {
+            let encoding = media.encodings.iter().find(|encoding| archive.key(encoding.field) == name);
+            let serialization = encoding.and_then(|encoding| encoding.serialization);
             let values = match value.opened() {
-                Tree::List(items) => items,
+                Tree::List(items) if serialization.is_none_or(|how| how.explode) => items,
+                list @ Tree::List(_) => vec![Tree::text(joined(list, serialization))],
                 one => vec![one],
             };
-            let encoding = media.encodings.iter().find(|encoding| archive.key(encoding.field) == name);
             let is_token = |text: &&str| {
                 text.contains('/') && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"/+-.".contains(&b))
             };
-            let content_type = encoding.map(|encoding| archive.text(encoding.content_type)).filter(is_token);
-            for value in values.into_iter().map(plain) {
+            let stated = encoding.map(|encoding| archive.text(encoding.content_type)).filter(is_token);
+            for value in values.into_iter().map(Tree::opened) {
+                let is_object = matches!(value, Tree::Map(_));
+                let content_type = stated.or(is_object.then_some("application/json"));
+                // A part that is neither text nor JSON can only come from a file.
+                let is_binary = is_object && stated.is_some_and(|stated| !stated.ends_with("json"));
+                let value = if is_binary { FILE.to_owned() } else { plain(value) };
                 if let Some(content_type) = content_type.filter(|_| value != FILE && !files.contains(&name)) {
                     // In quotes, curl reads no `@`, `<` or `;` as its own.
                     let quoted = value.replace('\\', r"\\").replace('"', "\\\"");

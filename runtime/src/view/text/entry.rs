@@ -28,8 +28,9 @@ pub(super) struct Entry<'a> {
     /// How it is sent, where that is not obvious.
     pub note: String,
     pub examples: Vec<Example>,
-    /// For a variant, the values that select it, and the structure whose fields already stand above it.
+    /// For a variant, the values that select it.
     pub tags: Vec<&'a str>,
+    /// For a variant, the structure whose fields already stand above it.
     pub base: Option<StructureId>,
 }
 
@@ -100,6 +101,7 @@ pub(super) fn members(
         [structure.fields, structure.shared].into_iter().flatten().flat_map(|id| archive.get(id)).collect()
     };
     let inherited = base.map(|base| listed(&archive.row(base))).unwrap_or_default();
+    let tag = structure.tag.map(|id| archive.get(id));
     let mut entries = Vec::with_capacity(structure.field_count as usize);
     for field in listed(&structure) {
         let mut entry =
@@ -111,6 +113,10 @@ pub(super) fn members(
         }
         if above.is_some() || field.schema.is_none() {
             entry = Entry { note: "required".into(), ..Entry::new(archive, entry.name, None) };
+        } else if let Some(tag) = tag.as_ref().filter(|tag| tag.field == entry.name)
+            && entry.schema.as_ref().is_some_and(|schema| schema.values.len() != 1)
+        {
+            entry.note = format!("\"{}\" for this type", tag.value);
         }
         entries.push(entry);
     }

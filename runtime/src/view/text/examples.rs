@@ -1,6 +1,6 @@
 //! The `examples` part: SDK samples, then the spec's example requests and responses.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use crate::archive::{Archive, Content, ValueId};
 use crate::model::{ChoiceKind, CodeSample, Details, Example, Facet, Media, Payload, Schema, SchemaId};
@@ -30,29 +30,27 @@ pub(super) fn push_examples(archive: &Archive, out: &mut String, details: &Detai
     let responses = details.responses.iter().map(|&(status, id)| (format!("Response {}", archive.key(status)), id));
     for (title, id) in body.into_iter().chain(responses) {
         let Payload { content, .. } = archive.get(id);
-        let mut seen = HashSet::default();
-        for media in content {
-            let mut examples = of_media(archive, &media);
-            examples.retain(|example| seen.insert(content_of(example)));
-            push_all(archive, out, &format!("{title} ({})", archive.key(media.media_type)), &examples);
-        }
+        let mut media: Vec<_> =
+            content.iter().map(|media| (archive.key(media.media_type).to_owned(), of_media(archive, media))).collect();
+        media.dedup_by(|(media_type, examples), (types, same)| {
+            (examples == same).then(|| types.extend([", ", media_type])).is_some()
+        });
+        media.iter().for_each(|(types, examples)| push_all(archive, out, &format!("{title} ({types})"), examples));
     }
 }
 
-/// What an example says, whatever its name.
-fn content_of(example: &Example) -> [Option<ValueId>; 3] {
-    [example.value, example.url, example.summary]
-}
-
+/// Writes examples, with the names of equal ones over one value.
 pub(super) fn push_all(archive: &Archive, out: &mut String, title: &str, examples: &[Example]) {
-    // Converters give a shared parameter the same example once for each operation.
-    let mut seen = HashSet::default();
-    for example in examples.iter().filter(|example| seen.insert(content_of(example))) {
-        push_inline(out, title);
-        if let Some(name) = example.name {
-            out.push_str(", ");
-            push_inline(out, archive.key(name));
-        }
+    /// Converters give a shared parameter the same example once for each operation.
+    const MOST_NAMES: usize = 5;
+    let content = |example: &Example| [example.value, example.url, example.summary];
+    let mut names = HashMap::<_, Vec<&str>>::default();
+    for example in examples {
+        names.entry(content(example)).or_default().extend(example.name.map(|name| archive.key(name)));
+    }
+    for (example, names) in examples.iter().filter_map(|example| Some((example, names.remove(&content(example))?))) {
+        push_inline(out, &[&[title], &names[..names.len().min(MOST_NAMES)]].concat().join(", "));
+        out.push_str(if names.len() > MOST_NAMES { ", …" } else { "" });
         push_remark(out, archive.text(example.summary), 400);
         out.push('\n');
         if let Some(value) = example.value.or(example.url) {

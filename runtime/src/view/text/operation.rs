@@ -8,8 +8,7 @@ use super::sample::is_short;
 use super::search::push_operation_line;
 use super::{blocks, curl, examples, part};
 use crate::archive::{Archive, KeyId};
-use crate::model::Direction::{Request, Response};
-use crate::model::{Details, Operation, PayloadId, Role};
+use crate::model::{Details, Direction, Operation, PayloadId, Role};
 use crate::tools::{ApiArguments, Extent};
 use crate::view::prose::{push_block, push_brief, push_inline, push_remark};
 use crate::view::{Refusal, find};
@@ -68,10 +67,13 @@ impl<'a> View<'a> {
         let (main, errors) = self.responses();
         let closing = self.closing(&errors);
 
-        let request = blocks::request(archive, &self.details);
-        let responses: Vec<_> = main.into_iter().flat_map(|response| blocks::response(archive, response)).collect();
+        let role = self.operation.role;
+        let [asking, answering] = role.directions();
+        let request = blocks::request(archive, &self.details, asking);
+        let responses: Vec<_> =
+            main.into_iter().flat_map(|response| blocks::response(archive, response, answering)).collect();
         let layout =
-            Layout::new(archive, &request, &responses, self.out.len() + command.len() + 2, closing.len(), extent);
+            Layout::new(archive, role, &request, &responses, self.out.len() + command.len() + 2, closing.len(), extent);
 
         layout.request.iter().for_each(|&row| layout.outline.write(&mut self.out, row));
         self.out.push_str(&command);
@@ -85,8 +87,8 @@ impl<'a> View<'a> {
             is_access_cut.then_some("auth"),
             shortened.map(|(block, _)| &*block.heading.name),
         ];
-        self.hints = layout.outline.ways_in(Request, &self.call, 2);
-        self.hints.extend(layout.outline.ways_in(Response, &self.call, 1));
+        self.hints = layout.outline.ways_in(asking, &self.call, 2);
+        self.hints.extend(layout.outline.ways_in(answering, &self.call, 1));
         self.hints.extend(parts.into_iter().flatten().map(|part| self.call.part(part)));
         self.hints.truncate(4);
     }
@@ -122,9 +124,12 @@ impl<'a> View<'a> {
                 schemes.into_iter().for_each(|id| push_scheme_in_full(archive, &mut self.out, &archive.get(id)));
             }
             path => {
-                let mut all = blocks::request(archive, &self.details);
-                all.extend(self.details.responses.iter().flat_map(|&response| blocks::response(archive, response)));
-                match part::select(archive, all, path, &["description", "examples", "auth"]) {
+                let [asking, answering] = self.operation.role.directions();
+                let mut all = blocks::request(archive, &self.details, asking);
+                all.extend(
+                    self.details.responses.iter().flat_map(|&response| blocks::response(archive, response, answering)),
+                );
+                match part::select(archive, &all, path, &["description", "examples", "auth"]) {
                     Ok(chosen) => self.hints = part::write(archive, &mut self.out, &chosen, extent, &self.call),
                     Err(_) if matches!(path, "parameters" | "body" | "responses") => {}
                     Err(refusal) => return Err(refusal),
@@ -241,8 +246,9 @@ fn error_form(archive: &Archive, id: PayloadId) -> String {
     let mut form = String::new();
     if let Some(media) = payload.content.first() {
         let media_type = archive.key(media.media_type);
-        let inside =
-            media.schema.and_then(|id| Label::new(archive, &mut form, Detail::Type).write(&archive.get(id), Response));
+        let inside = media
+            .schema
+            .and_then(|id| Label::new(archive, &mut form, Detail::Type).write(&archive.get(id), Direction::Response));
         if let Some(inside) = inside.filter(|inside| !inside.is_named && form == "object" && inside.size <= 6) {
             let names: Vec<_> =
                 super::entry::fields(archive, inside.id).iter().map(|field| archive.key(field.name)).collect();

@@ -23,8 +23,8 @@ struct Walk<'a, 'p> {
     archive: &'a Archive,
     path: &'p str,
     found: Vec<Block<'a>>,
-    /// What it names if a step is read as the value that selects a variant. A field of that name goes first.
-    by_tag: Vec<Block<'a>>,
+    /// Whether a step may be the value that selects a variant.
+    reads_tags: bool,
     /// The shortest rest of the path that matched nothing, and the names that it could have started with.
     stuck_at: &'p str,
     choices: Vec<String>,
@@ -34,32 +34,21 @@ struct Walk<'a, 'p> {
 /// The blocks that `path` names. A name that several variants or media types have gives one for each.
 pub(super) fn select<'a>(
     archive: &'a Archive,
-    blocks: Vec<Block<'a>>,
+    blocks: &[Block<'a>],
     path: &str,
     others: &[&str],
 ) -> Result<Vec<Block<'a>>, Refusal> {
-    let choices = others.iter().map(|&name| name.to_owned()).collect();
-    let (found, by_tag, visited) = Default::default();
-    let mut walk = Walk { archive, path, found, by_tag, stuck_at: path, choices, visited };
-    for block in blocks {
-        let name = block.heading.name.clone();
-        // `body` stands for `body.application/xml` too.
-        let plain =
-            name.split_once('/').and_then(|(start, _)| start.rsplit_once('.')).map_or(&*name, |(plain, _)| plain);
-        match after(path, &name).or_else(|| after(path, plain)) {
-            _ if after(&name, path).is_some() => walk.found.push(block),
-            Some(rest) => {
-                let mut entries = walk.under(&block.heading, block.view, rest);
-                block.annotate(archive, &mut entries);
-                entries.extend(block.listed);
-                walk.among(entries, block.view, rest, 0);
-            }
-            None if walk.stuck_at == path => walk.choices.push(name.into_owned()),
-            None => {}
-        }
-    }
-    if let Some(found) = [walk.found, walk.by_tag].into_iter().find(|found| !found.is_empty()) {
-        return Ok(found);
+    let walk = |reads_tags| {
+        let (found, visited) = Default::default();
+        let choices = others.iter().map(|&name| name.to_owned()).collect();
+        let mut walk = Walk { archive, path, found, reads_tags, stuck_at: path, choices, visited };
+        blocks.iter().for_each(|block| walk.block(block));
+        walk
+    };
+    // The value that selects a variant is often also the name of its main field, which goes first.
+    let walk = Some(walk(false)).filter(|by_names| !by_names.found.is_empty()).unwrap_or_else(|| walk(true));
+    if !walk.found.is_empty() {
+        return Ok(walk.found);
     }
     let matched = &path[..path.len() - walk.stuck_at.len()];
     let near = nearest(walk.stuck_at, walk.choices.iter().map(String::as_str), 8);
@@ -68,6 +57,23 @@ pub(super) fn select<'a>(
 }
 
 impl<'a, 'p> Walk<'a, 'p> {
+    fn block(&mut self, block: &Block<'a>) {
+        let (name, path) = (&*block.heading.name, self.path);
+        // `body` stands for `body.application/xml` too.
+        let plain = name.split_once('/').and_then(|(start, _)| start.rsplit_once('.')).map_or(name, |(plain, _)| plain);
+        match after(path, name).or_else(|| after(path, plain)) {
+            _ if after(name, path).is_some() => self.found.push(block.clone()),
+            Some(rest) => {
+                let mut entries = self.under(&block.heading, block.view, rest);
+                block.annotate(self.archive, &mut entries);
+                entries.extend_from_slice(&block.listed);
+                self.among(entries, block.view, rest, 0);
+            }
+            None if self.stuck_at == path => self.choices.push(name.to_owned()),
+            None => {}
+        }
+    }
+
     fn under(&mut self, entry: &Entry<'a>, view: Direction, rest: &str) -> Vec<Entry<'a>> {
         let inside = entry.inside(self.archive).filter(|inside| self.visited.insert((inside.id, view, rest.len())));
         let members = inside.into_iter().flat_map(|inside| members(self.archive, inside.id, None, view, Detail::Whole));
@@ -79,16 +85,12 @@ impl<'a, 'p> Walk<'a, 'p> {
             (self.stuck_at, self.choices) = (rest, Vec::new());
         }
         for entry in entries {
-            if let Some(next) = entry.tags.iter().find_map(|tag| after(rest, tag)) {
-                let by_name = std::mem::take(&mut self.found);
-                self.enter(entry.clone(), view, next, depth);
-                self.by_tag.append(&mut std::mem::replace(&mut self.found, by_name));
-            }
             let type_name = || {
                 Some(self.archive.key(self.archive.row(entry.schema.as_ref()?.structure?).name?))
                     .filter(|_| entry.is_variant)
             };
             let next = after(rest, &entry.name).or_else(|| after(rest, type_name()?));
+            let next = next.or_else(|| entry.tags.iter().filter(|_| self.reads_tags).find_map(|tag| after(rest, tag)));
             if let Some(next) = next.or(entry.is_variant.then_some(rest)) {
                 self.enter(entry, view, next, depth);
             } else if rest.len() == self.stuck_at.len() && !entry.name.is_empty() {
@@ -119,9 +121,7 @@ impl<'a, 'p> Walk<'a, 'p> {
 /// Says that the spec has nothing for a part.
 pub(super) fn push_absence(out: &mut String, part: &str) {
     match part {
-        "examples" => {
-            out.push_str("The spec gives it no whole example. Any of a field shows in that field's `part`.\n")
-        }
+        "examples" => out.push_str("The spec gives it no whole example. A field's own example shows in its `part`.\n"),
         _ => out.extend(["The spec gives it no ", part, ".\n"]),
     }
 }

@@ -2,8 +2,8 @@
 
 use super::entry::fields;
 use super::label::has_content;
-use crate::archive::{Archive, Content, ValueId};
-use crate::model::{ChoiceKind, Direction, Example, Facet, Schema, SchemaId, StructureId, Types};
+use crate::archive::{Archive, Content, KeyId, ValueId};
+use crate::model::{ChoiceKind, Direction, Example, Facet, Field, Rule, Schema, SchemaId, StructureId, Types};
 use crate::view::tree::{Entries, Tree};
 
 /// What stands for the contents of a file.
@@ -11,10 +11,13 @@ pub(super) const FILE: &str = "@FILE";
 /// A longer example costs more than it tells.
 const LONGEST_EXAMPLE: usize = 400;
 
-/// How a value is sent: as JSON, where its type shows, or as text.
+/// How a value is sent.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Carrier {
+    /// Its type shows.
     Json,
+    /// As `a[b][c]=v`, which cannot say that an object is empty.
+    DeepForm,
     Text,
 }
 
@@ -25,7 +28,7 @@ pub(super) fn sample<'a>(
     schema: Option<SchemaId>,
     carrier: Carrier,
 ) -> Tree<'a> {
-    let mut sampler = Sampler { archive, carrier, open: Vec::new(), fuel: 60 };
+    let mut sampler = Sampler { archive, carrier, open: Vec::new(), is_in_field: false, fuel: 60 };
     let schema = schema.map(|id| archive.get(id)).unwrap_or_default();
     let given = sampler.first_usable(examples.iter().filter_map(|example| example.value), &schema);
     given.unwrap_or_else(|| sampler.value(&schema))
@@ -46,6 +49,7 @@ struct Sampler<'a> {
     archive: &'a Archive,
     carrier: Carrier,
     open: Vec<StructureId>,
+    is_in_field: bool,
     /// How many more structures may be entered.
     fuel: u32,
 }
@@ -121,7 +125,8 @@ impl<'a> Sampler<'a> {
                     .text(schema.facet(Facet::MinItems))
                     .parse()
                     .unwrap_or(1)
-                    .clamp(1, if self.open.len() < 2 { 4 } else { 1 });
+                    .clamp(1, if self.open.len() < 2 { 4 } else { 1 })
+                    .max(items.len());
                 return Tree::List(items.iter().cycle().take(count).cloned().collect());
             }
             if let Some(value) = value {
@@ -131,9 +136,21 @@ impl<'a> Sampler<'a> {
         self.scalar(schema)
     }
 
+    fn field(&mut self, schema: &Schema) -> Tree<'a> {
+        let outer = std::mem::replace(&mut self.is_in_field, true);
+        let value = self.value(schema);
+        self.is_in_field = outer;
+        value
+    }
+
     fn structure(&mut self, id: StructureId) -> Option<Tree<'a>> {
         let archive = self.archive;
         let structure = archive.row(id);
+        let places = structure.rules.iter().filter(|(rule, _)| matches!(rule, Rule::Position(_)));
+        let tuple: Vec<_> = places.take(16).map(|&(_, id)| self.field(&archive.get(id))).collect();
+        if !tuple.is_empty() {
+            return Some(Tree::List(tuple));
+        }
         if let Some(items) = structure.items {
             return Some(Tree::List(vec![self.value(&archive.get(items))]));
         }
@@ -143,27 +160,21 @@ impl<'a> Sampler<'a> {
         for field in fields.iter().filter(|field| field.required) {
             let schema = schema_of(field.schema);
             if schema.direction != Direction::Response {
-                entries.push((archive.key(field.name), self.value(&schema)));
+                entries.push((archive.key(field.name), self.field(&schema)));
             }
         }
-        // A form cannot say that an object in it is empty.
-        let needs_field = self.carrier == Carrier::Text && self.open.len() > 1;
-        if entries.is_empty() && structure.choices.is_empty() && (needs_field || self.open.len() < 3) {
-            // An empty body shows nothing, so take a wrapper's only field, or the first with a short example.
-            let writable = fields
-                .iter()
-                .map(|field| (field.name, schema_of(field.schema)))
-                .filter(|(_, schema)| schema.direction != Direction::Response && !schema.deprecated);
-            let has_example = |schema: &Schema| schema.facet(Facet::Example).is_some_and(|id| is_short(archive, id));
-            let mut telling = writable.filter(|(_, schema)| needs_field || fields.len() == 1 || has_example(schema));
-            entries.extend(telling.next().map(|(name, schema)| (archive.key(name), self.value(&schema))));
+        if let Some(tag) = structure.tag.map(|id| archive.get(id)) {
+            set(&mut entries, tag.field, Tree::text(tag.value));
+        }
+        if entries.is_empty() && structure.choices.is_empty() {
+            entries.extend(self.stand_in(&fields).map(|(name, schema)| (archive.key(name), self.field(&schema))));
         }
         for choice in &structure.choices {
             let variants = archive.get(choice.variants);
             let first = variants.iter().find(|variant| !self.is_blank(variant.schema)).or(variants.first());
-            let Some(variant) = first.filter(|_| choice.kind != ChoiceKind::Subtypes || self.open.len() == 1) else {
-                continue;
-            };
+            let needs_tag = entries.iter().any(|&(name, _)| name == archive.text(choice.discriminator));
+            let is_due = choice.kind != ChoiceKind::Subtypes || self.open.len() == 1 || needs_tag;
+            let Some(variant) = first.filter(|_| is_due) else { continue };
             let chosen = self.value(&archive.get(variant.schema)).opened();
             let Tree::Map(more) = chosen else {
                 if structure.field_count == 0 {
@@ -176,7 +187,7 @@ impl<'a> Sampler<'a> {
                 let described = fields.iter().find(|field| {
                     archive.key(field.name) == name && matches!(&value, Tree::Map(none) if none.is_empty())
                 });
-                let value = described.map_or(value, |field| self.value(&schema_of(field.schema)));
+                let value = described.map_or(value, |field| self.field(&schema_of(field.schema)));
                 set(&mut entries, name, value);
             }
             if let Some(&tag) = variant.tags.first() {
@@ -184,6 +195,19 @@ impl<'a> Sampler<'a> {
             }
         }
         (structure.field_count > 0 || !structure.choices.is_empty()).then_some(Tree::Map(entries))
+    }
+
+    /// The field to send for an object that requires none.
+    fn stand_in(&self, fields: &[Field]) -> Option<(KeyId, Schema)> {
+        let archive = self.archive;
+        let all = fields.iter().map(|field| (field.name, field.schema.map(|id| archive.get(id)).unwrap_or_default()));
+        let mut writable = all.filter(|(_, schema)| schema.direction != Direction::Response && !schema.deprecated);
+        if self.carrier == Carrier::DeepForm && self.is_in_field && self.open.len() < 8 {
+            return writable.min_by_key(|(_, schema)| schema.structure.is_some());
+        }
+        // An empty body shows nothing, so take a wrapper's only field, or the first with a short example.
+        let has_example = |schema: &Schema| schema.facet(Facet::Example).is_some_and(|id| is_short(archive, id));
+        (self.open.len() < 3).then(|| writable.find(|(_, schema)| fields.len() == 1 || has_example(schema)))?
     }
 
     /// Whether a schema says nothing to make a value from.

@@ -12,7 +12,7 @@ use crate::archive::Archive;
 use crate::model::Direction::Both;
 use crate::model::{Direction, NamedSchema, NamedSchemaId};
 use crate::tools::{Extent, SchemaArguments};
-use crate::view::prose::{push_block, push_brief, push_inline};
+use crate::view::prose::{push_block, push_inline, push_remark};
 use crate::view::uses::Uses;
 use crate::view::{Refusal, find};
 
@@ -41,8 +41,7 @@ fn block<'a>(archive: &'a Archive, named: &NamedSchema) -> Block<'a> {
 fn push_whole(archive: &Archive, out: &mut String, named: &NamedSchema, extent: &Extent, call: &More) -> Vec<More> {
     let mut line = archive.key(named.name).replace(char::is_control, " ");
     let description = archive.text(archive.get(named.schema).description);
-    line.push_str(if description.trim().is_empty() { "" } else { " — " });
-    let is_description_cut = push_brief(&mut line, description, 600);
+    let is_description_cut = push_remark(&mut line, description, 600);
     push_block(out, &line, 0);
     let mut closing = String::new();
     let are_uses_cut = push_relations(archive, &mut closing, named, 30, 6);
@@ -85,7 +84,7 @@ fn push_part(
         _ => {}
     }
     // A field may share its name with one of the parts above, so both are shown.
-    let select = |path: &str| part::select(archive, vec![block(archive, named)], path, &PARTS);
+    let select = |path: &str| part::select(archive, &[block(archive, named)], path, &PARTS);
     let in_fields = || select(&format!("{FIELDS}.{part}"));
     let chosen = if part.starts_with(FIELDS) { select(part).or_else(|_| in_fields()) } else { in_fields() };
     match chosen {

@@ -40,6 +40,9 @@ pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<S
     if arguments.kind.is_none() && arguments.page() == 1 && filter.is_open() && !arguments.query().is_empty() {
         closing = other_kinds(archive, &query, arguments.query());
     }
+    if matches!(kind, Kind::Schema | Kind::Guide) && !filter.is_open() {
+        closing.push_str("\n(`method` and `tag` do not apply to this `kind`.)");
+    }
     if text.is_empty() {
         return Ok(nothing_found(archive, arguments, &filter, &closing));
     }
@@ -156,7 +159,7 @@ fn other_kinds(archive: &Archive, query: &Query<'_>, text: &str) -> String {
 fn nothing_found(archive: &Archive, arguments: &SearchArguments, filter: &Filter<'_>, other_kinds: &str) -> String {
     match if filter.is_open() { 0 } else { hits::count_unfiltered(archive, arguments) } {
         0 if archive.root().search.headings[arguments.kind() as usize].rows() == 0 => "This API has nothing of that `kind`.".to_owned(),
-        0 if !other_kinds.is_empty() => format!("No operation matches, but this does:{other_kinds}"),
+        0 if !other_kinds.is_empty() && filter.is_open() => format!("No operation matches, but this does:{other_kinds}"),
         0 => "Nothing matches. Try other words for the thing itself, another `kind` (operation, schema, field, guide), or browse by tag.\nMore: list_groups {}".to_owned(),
         count => format!("Nothing matches with that `method` or `tag`; {count} match without."),
     }

@@ -13,7 +13,13 @@ pub(super) fn plain(value: Tree<'_>) -> String {
     }
 }
 
-pub(super) fn joined(value: Tree<'_>, separator: &str) -> String {
+pub(super) fn joined(value: Tree<'_>, serialization: Option<Serialization>) -> String {
+    let separator = match serialization.map(|how| how.style) {
+        Some(Style::Spaces) => " ",
+        Some(Style::Pipes) => "|",
+        Some(Style::Tabs) => "\t",
+        _ => ",",
+    };
     match value.opened() {
         Tree::List(items) => items.into_iter().map(plain).collect::<Vec<_>>().join(separator),
         Tree::Map(entries) => entries
@@ -40,14 +46,6 @@ pub(super) fn pairs(name: &str, value: Tree<'_>, serialization: Option<Serializa
             entries.into_iter().map(|(key, value)| (key.to_owned(), plain(value))).collect()
         }
         Tree::List(items) if explode => items.into_iter().map(|item| (name.to_owned(), plain(item))).collect(),
-        value => {
-            let separator = match style {
-                Style::Spaces => " ",
-                Style::Pipes => "|",
-                Style::Tabs => "\t",
-                _ => ",",
-            };
-            vec![(name.to_owned(), joined(value, separator))]
-        }
+        value => vec![(name.to_owned(), joined(value, serialization))],
     }
 }
