@@ -85,6 +85,7 @@ paths: {/a: {post: {requestBody: *body, callbacks: {done: {'{$url}': {post: {req
         assert_has(&client.api(id), &["serial", "digit", "!secret"]);
         assert_has(&client.ask("get_api", json!({ "id": id, "part": "body.serial" })), &["digit"]);
     }
+    assert_has(&client.search("serial number"), &["WEBHOOK made", "!POST /a"]);
     let mut uses = |field| client.ask("search_api", json!({ "query": field, "kind": "field" }));
     assert_has(&uses("digit"), &["WEBHOOK made — sends body.serial.digit", "!POST /a"]);
     assert_has(&uses("secret"), &["POST /a — accepts body.secret", "!WEBHOOK"]);

@@ -2,7 +2,7 @@
 
 use specbake_runtime::archive::{RowId, ValueId};
 use specbake_runtime::model::{
-    ChoiceKind, Details, Direction, Location, ParameterId, PayloadId, Schema, SchemaId, Types,
+    ChoiceKind, Details, Direction, Location, ParameterId, PayloadId, Role, Schema, SchemaId, Types,
 };
 use specbake_runtime::search::TermId;
 
@@ -11,10 +11,11 @@ use super::{ACTION, Bag, INPUT, OUTPUT, REMARK, Reader, TYPE_NAME, bag, without_
 const MOST_FIELDS: usize = 48;
 
 impl Reader<'_, '_> {
-    pub(super) fn inputs_and_outputs(&mut self, details: &Details) {
+    pub(super) fn inputs_and_outputs(&mut self, details: &Details, role: Role) {
+        let [request, response] = role.directions();
         let mut bags: Vec<Bag> = details.parameters.iter().map(|&id| self.parameter(id)).collect();
-        bags.extend(details.body.map(|body| self.payload(body, Direction::Request)));
-        bags.extend(self.success(details).map(|response| self.payload(response, Direction::Response)));
+        bags.extend(details.body.map(|body| self.payload(body, request)));
+        bags.extend(self.success(details).map(|success| self.payload(success, response)));
         self.details.clear();
         for &(term, weight) in bags.iter().flat_map(|bag| bag.iter()) {
             let known = self.details.entry(term).or_default();

@@ -163,7 +163,7 @@ impl<'r, 's> Reader<'r, 's> {
             let words = self.words("webhook event");
             self.weigh(&words, TAGS);
         }
-        self.inputs_and_outputs(&details);
+        self.inputs_and_outputs(&details, operation.role);
 
         let effects = self.effects(operation, &details, [&summary, &opening, &id]);
         // A paragraph is no title, whatever field it is in.
