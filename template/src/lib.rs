@@ -7,11 +7,10 @@ pub const LOCK_FILE: &str = include_str!("../files/lockfile.toml");
 
 /// The manifest for an executable called `binary`, which must be a plain name and never spec text.
 pub fn manifest(binary: &str, with_http: bool) -> String {
-    let (features, runtime, libraries) =
-        if with_http { (r#""http""#, "3", r#""s""#) } else { ("", r#""s""#, r#""z""#) };
+    let (features, level, libraries) = if with_http { (r#""http""#, "3", "3") } else { ("", r#""s""#, r#""z""#) };
     include_str!("../files/manifest.toml")
         .replace("@binary@", binary)
         .replace("@features@", features)
-        .replace("@runtime-level@", runtime)
+        .replace("@level@", level)
         .replace("@library-level@", libraries)
 }

@@ -34,7 +34,8 @@ pub(crate) struct Query<'a> {
 
 impl<'a> Query<'a> {
     pub fn parse(archive: &'a Archive, text: &str) -> Self {
-        let (words, effects, previous, fillers, phrase, cues, has_values, has_owner) = Default::default();
+        let words = Vec::with_capacity(8);
+        let (effects, previous, fillers, phrase, cues, has_values, has_owner) = Default::default();
         let mut query = Self { archive, words, effects, previous, fillers, phrase, cues, has_values, has_owner };
         for run in words::runs(&words::plain(text)) {
             let whole = run.to_lowercase();
@@ -44,7 +45,7 @@ impl<'a> Query<'a> {
                 query.has_values = true;
             } else if run.starts_with(words::is_unspaced) {
                 query.add_unspaced(run);
-            } else if whole == run || query.in_spec(&whole).is_some() {
+            } else if !run.bytes().skip(1).any(|b| b.is_ascii_uppercase()) || query.in_spec(&whole).is_some() {
                 query.add(whole);
             } else {
                 words::split_run(run, |word| query.add(word.to_lowercase()));
@@ -97,9 +98,13 @@ impl<'a> Query<'a> {
     }
 
     fn term(&self, word: &str) -> Option<(TermId, Term<'a>)> {
-        let (find, stem) = (|text: &str| self.archive.root().search.term(self.archive, text), words::stem(word));
-        let filler = (stem != word).then(|| find(word)).flatten().filter(|(_, term)| term.class.is_filler());
-        filler.or_else(|| find(&stem))
+        let find = |text: &str| self.archive.root().search.term(self.archive, text);
+        let as_typed = find(word);
+        if as_typed.as_ref().is_some_and(|(_, term)| term.class.is_filler()) {
+            return as_typed;
+        }
+        let stem = words::stem(word);
+        if stem == word { as_typed } else { find(&stem) }
     }
 
     fn in_spec(&self, word: &str) -> Option<(TermId, Term<'a>)> {
