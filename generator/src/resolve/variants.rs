@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 use specbake_runtime::archive::{KeyId, RecordWriter, RowId, Value, ValueId};
-use specbake_runtime::model::{
-    Choice, ChoiceKind, Direction, Field, NamedSchema, Schema, SchemaId, Tag, Types, Variant,
-};
+use specbake_runtime::model::{Choice, ChoiceKind, Direction, Field, NamedSchema, Schema, SchemaId, Tag, Variant};
 
 use super::flatten::Body;
 use super::schemas::Schemas;
@@ -23,11 +21,16 @@ fn alike_in(variants: &[Rc<Body>], name: KeyId) -> Option<&[ValueId]> {
     all.next()?.filter(|&first| !first.is_empty() && all.all(|parts| parts == Some(first)))
 }
 
+/// The name of a discriminator's field, which Swagger writes with no object around it.
+fn property_of(discriminator: Value<'_>) -> Value<'_> {
+    discriminator.get("propertyName").unwrap_or(discriminator)
+}
+
 impl<'s> Schemas<'s> {
     pub fn choices(&mut self, records: &mut RecordWriter, body: &Body, named: &[NamedSchema]) -> Vec<Choice> {
         let source = &self.packed.source;
         let discriminator = body.discriminator.map(|id| source.value(id));
-        let property = discriminator.map(|one| one.get("propertyName").unwrap_or(one));
+        let property = discriminator.map(property_of);
         let mapped = discriminator.map(|one| self.mapping(one)).unwrap_or_default();
         let tags = |this: &mut Self, place: Option<usize>, flat: Option<Value<'s>>| match place
             .and_then(|place| mapped.get(&place))
@@ -101,7 +104,7 @@ impl<'s> Schemas<'s> {
     pub fn tag(&mut self, body: &Body) -> Option<Tag<'s>> {
         let place = body.component.filter(|_| !body.has_subtypes && body.choices.is_empty())?;
         let discriminator = self.packed.source.value(body.discriminator?);
-        let property = discriminator.get("propertyName").unwrap_or(discriminator);
+        let property = property_of(discriminator);
         let mapping = self.mapping(discriminator);
         // One that a mapping leaves out is likely only a base of others.
         let tags =
@@ -141,8 +144,7 @@ impl<'s> Schemas<'s> {
             variants.iter().map(|variant| Some(self.flattener.all_of(&variant.fields.get(&name)?.parts).schema));
         let Schema { direction, mut types, .. } = schemas.next()?.filter(|first| first.direction != Direction::Both)?;
         for schema in schemas {
-            let more = schema.filter(|schema| schema.direction == direction)?.types;
-            types = if [types, more].contains(&Types::ANY) { Types::ANY } else { Types(types.0 | more.0) };
+            types = types.either(schema.filter(|schema| schema.direction == direction)?.types);
         }
         Some(records.add(&Schema { direction, types, ..Schema::default() }))
     }

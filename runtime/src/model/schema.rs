@@ -38,6 +38,11 @@ impl Types {
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
+
+    /// The types that one or the other allows.
+    pub fn either(self, other: Self) -> Self {
+        if self == Self::ANY || other == Self::ANY { Self::ANY } else { Self(self.0 | other.0) }
+    }
 }
 
 /// Which way data travels.

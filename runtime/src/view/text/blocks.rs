@@ -1,6 +1,7 @@
 //! Divides an operation into headed blocks: parameters by location, bodies and responses by media type.
 
 use super::entry::Entry;
+use super::serialize::essence;
 use crate::archive::{Archive, KeyId};
 use crate::model::{
     Details, Direction, Encoding, Location, Media, Parameter, Payload, PayloadId, Schema, Serialization, Style, Types,
@@ -87,7 +88,7 @@ fn payload<'a>(archive: &'a Archive, payload: Payload, name: &str, title: &str, 
         let name = if at == 0 { name.to_owned() } else { format!("{name}.{}", archive.key(media.media_type)) };
         let heading = Entry::new(archive, name, media.schema)
             .titled([title, " (", &types.join(", "), required, streamed, ")"].concat());
-        let is_xml = types.iter().all(|one| one.split(';').next().is_some_and(|name| name.trim().ends_with("xml")));
+        let is_xml = types.iter().all(|one| essence(one).ends_with("xml"));
         Block { encodings: media.encodings, ..Block::new(Entry { is_xml, ..heading }, view) }
     };
     let mut blocks: Vec<_> = groups.into_iter().enumerate().map(block).collect();
@@ -148,7 +149,6 @@ fn serialization_note(archive: &Archive, how: Serialization, schema: Option<&Sch
 /// The types of a schema, or else those of its variants if each says.
 fn types_with_variants(archive: &Archive, schema: &Schema) -> Types {
     let choices = schema.structure.filter(|_| schema.types == Types::ANY).map(|id| archive.row(id).choices);
-    let mut variants = choices.iter().flatten().flat_map(|choice| archive.get(choice.variants));
-    let add = |all: Types, own: Types| (own != Types::ANY).then_some(Types(all.0 | own.0));
-    variants.try_fold(schema.types, |all, variant| add(all, archive.get(variant.schema).types)).unwrap_or(Types::ANY)
+    let variants = choices.iter().flatten().flat_map(|choice| archive.get(choice.variants));
+    variants.map(|variant| archive.get(variant.schema).types).reduce(Types::either).unwrap_or(schema.types)
 }

@@ -5,7 +5,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::access::http_scheme;
 use super::entry::fields;
 use super::sample::{Carrier, FILE, is_file, sample};
-use super::serialize::{LONGEST_BODY, joined, pairs, plain};
+use super::serialize::{LONGEST_BODY, essence, joined, pairs, plain};
 use super::shell::{Piece, push_word};
 use crate::archive::Archive;
 use crate::model::{Details, Encoding, Facet, Location, Mechanism, Media, Operation, Parameter, Server, Style, Types};
@@ -189,15 +189,16 @@ impl Command<'_> {
         match parameter.location {
             Location::Path => {
                 let placeholder = format!("{{{}}}", parameter.name);
-                let value = utf8_percent_encode(&joined(value, None), UNRESERVED).to_string();
                 // An example id would pass for a real one, so only a value that is always right goes in.
                 let text = match parameter.serialization.map(|how| how.style) {
                     Some(Style::Label) => format!(".{placeholder}"),
                     Some(Style::Matrix) => format!(";{}={placeholder}", parameter.name),
-                    None if is_fixed && !value.is_empty() => value,
+                    None if is_fixed => utf8_percent_encode(&joined(value, None), UNRESERVED).to_string(),
                     _ => return,
                 };
-                *path = path.replace(&placeholder, &text);
+                if !text.is_empty() {
+                    *path = path.replace(&placeholder, &text);
+                }
             }
             // A server acts on these, so a made-up value would fail the call.
             Location::Header if is_made_up && (is_named("Accept") || is_named("Content-Type")) => {}
@@ -223,7 +224,7 @@ impl Command<'_> {
     fn body(&mut self, media: &Media) -> bool {
         let archive = self.archive;
         let media_type = archive.key(media.media_type);
-        let essence = media_type.split(';').next().unwrap_or(media_type).trim();
+        let essence = essence(media_type);
         let is_form = essence == "application/x-www-form-urlencoded";
         let is_json = essence.ends_with("json") || essence == "*/*";
         let is_deep = |encoding: &Encoding| encoding.serialization.is_some_and(|how| how.style == Style::DeepObject);

@@ -5,6 +5,11 @@ use crate::view::tree::Tree;
 
 pub(super) const LONGEST_BODY: usize = 1500;
 
+/// A media type without its parameters.
+pub(super) fn essence(media_type: &str) -> &str {
+    media_type.split(';').next().unwrap_or(media_type).trim()
+}
+
 /// A scalar without quotes; anything else as JSON.
 pub(super) fn plain(value: Tree<'_>) -> String {
     match value.opened() {
