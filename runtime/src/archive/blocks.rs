@@ -14,7 +14,7 @@ use super::packing::Plain;
 use super::{Wire, decode};
 
 /// Small, so that a call unpacks little that it does not read. The dictionary wins back what that costs in size.
-pub(super) const BLOCK: usize = 1 << 10;
+pub(super) const BLOCK: usize = 512;
 const SHELF: usize = 32;
 
 /// Slots for neighbouring blocks. Made on first use, so that a start touches no memory for each block.

@@ -97,7 +97,7 @@ impl Blocks {
 
     /// Evenly spaced cuttings, which hold the phrases that a spec repeats: a sixteenth of it, up to about 16 KiB.
     fn dictionary(&self) -> Vec<u8> {
-        let blocks = (0..self.count()).step_by(self.count().div_ceil(64).max(4));
-        blocks.flat_map(|block| self.block(block).iter().take(BLOCK / 4)).copied().collect()
+        let blocks = (0..self.count()).step_by(self.count().div_ceil(64).max(8));
+        blocks.flat_map(|block| self.block(block).iter().take(BLOCK / 2)).copied().collect()
     }
 }
