@@ -46,13 +46,15 @@ def every_answer(server: Server) -> Iterator[str]:
 
 
 @pytest.mark.parametrize("name", COUNTS)
-def test_each_spec_bakes_whole_and_its_curl_commands_are_shell(name: str) -> None:
+def test_each_spec_bakes_whole_and_its_curl_commands_mean_the_same_in_dash_and_bash(name: str) -> None:
     report = json.loads(run(SPECBAKE, "check", CORPUS / name, "--format", "json"))
     assert report["api"]["operations"] == COUNTS[name]
     with Server(command_for(SERVE, CORPUS / name)) as server:
         commands = [line for answer in every_answer(server) for line in answer.split("\n") if line.startswith("curl ")]
     assert len(commands) >= COUNTS[name]
-    run("bash", "-n", stdin="\n".join(commands))
+    # curl stands for a function that prints its arguments, so that the shells can be held to each other.
+    script = "\n".join(["curl() { printf '%s\\0' \"$@\"; }", *commands])
+    assert run("dash", stdin=script) == run("bash", stdin=script)
 
 
 @pytest.mark.parametrize("name", [name for name, count in COUNTS.items() if count and "multifile" not in name])

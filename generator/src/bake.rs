@@ -6,10 +6,11 @@ use specbake_runtime::archive::Archive;
 use specbake_runtime::model::OperationId;
 use specbake_runtime::tools::{ApiArguments, Call, ToolFormat};
 
-use crate::diagnostic::{Diagnostic, Report, Severity, Stopped};
+use crate::diagnostic::{Diagnostic, Report, Severity, Stopped, Tally};
 pub use crate::grammar::Version;
 use crate::load::{Input, Spec};
-use crate::normalize::{Dropped, Normalized, Selection};
+use crate::normalize::Normalized;
+use crate::selection::{Readers, Selection};
 use crate::{index, load, normalize, resolve};
 
 /// Every stage recurses over trees as deep as the nesting limit, whatever stack the caller has.
@@ -19,6 +20,7 @@ const STACK_BYTES: usize = 64 << 20;
 pub struct Options {
     pub(crate) load: load::Options,
     pub(crate) normalize: normalize::Options,
+    pub(crate) selection: Selection,
 }
 
 impl Options {
@@ -28,12 +30,15 @@ impl Options {
         let (spec, timeout) = (Spec::File(path.into()), load::DEFAULT_TIMEOUT);
         Self {
             load: load::Options { spec, headers, timeout, overlays, guides, allow_dirs, allow_hosts, strict: false },
-            normalize: normalize::Options {
-                strict: false,
-                missing_document: Severity::Error,
-                selection: Selection::default(),
-            },
+            normalize: normalize::Options { strict: false, missing_document: Severity::Error },
+            selection: Selection::default(),
         }
+    }
+
+    /// The same spec as `specbake serve` shows it to its owner: with nothing left out.
+    pub fn for_owner(mut self) -> Self {
+        self.selection.readers = Readers::Owner;
+        self
     }
 }
 
@@ -41,7 +46,7 @@ pub struct Baked {
     pub archive: Archive,
     /// The version that the spec was written in.
     pub version: Version,
-    pub(crate) dropped: Dropped,
+    pub(crate) left_out: Tally,
 }
 
 impl Baked {
@@ -84,11 +89,12 @@ pub fn bake(options: &Options) -> Outcome {
 }
 
 fn stages(options: &Options, inputs: &mut Vec<Input>, report: &mut Report) -> Result<Baked, Stopped> {
-    let loaded = load::spec(&options.load, inputs, report)?;
-    let Normalized { version, document, guides, dropped } = normalize::document(loaded, &options.normalize, report)?;
+    let loaded = load::spec(&options.load, &options.selection, inputs, report)?;
+    let Normalized { version, document, guides } =
+        normalize::document(loaded, &options.normalize, &options.selection, report)?;
     let packed = resolve::pack(&document);
     drop(document);
     let api = resolve::api(&packed, &guides, report)?;
     let (records, root) = index::records(&packed, api);
-    Ok(Baked { archive: records.finish(packed.source, root), version, dropped })
+    Ok(Baked { archive: records.finish(packed.source, root), version, left_out: report.left_out_tally() })
 }

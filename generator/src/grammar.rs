@@ -14,7 +14,7 @@ pub fn is_method(key: &str) -> bool {
 }
 
 pub fn is_extension(key: &str) -> bool {
-    key.starts_with("x-")
+    matches!(key.as_bytes(), [b'x' | b'X', b'-', ..])
 }
 
 pub fn component_pointer(collection: &str, name: &str) -> EcoString {
@@ -39,6 +39,8 @@ pub enum Kind {
     Link,
     Callback,
     SecurityScheme,
+    /// One item of `security`, whose keys are the names of schemes.
+    Requirement,
     Schema,
     Discriminator,
     /// A value of a discriminator's `mapping`: a schema's name, or a reference with no `$ref` around it.
@@ -67,6 +69,25 @@ pub const COMPONENTS: [(Kind, &str, Option<&str>); 11] = [
 ];
 
 impl Kind {
+    /// What a message calls a part of this kind.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::PathItem => "path item",
+            Self::Operation => "operation",
+            Self::Parameter => "parameter",
+            Self::Header => "header",
+            Self::RequestBody => "request body",
+            Self::Response => "response",
+            Self::MediaType => "media type",
+            Self::Example => "example",
+            Self::Link => "link",
+            Self::Callback => "callback",
+            Self::SecurityScheme => "security scheme",
+            Self::Schema => "schema",
+            _ => "part",
+        }
+    }
+
     /// The key of its map under `components`, and at the root of a Swagger document.
     pub fn collection(self) -> Option<(&'static str, Option<&'static str>)> {
         COMPONENTS.iter().find(|(kind, ..)| *kind == self).map(|&(_, key, swagger)| (key, swagger))
@@ -83,6 +104,16 @@ pub enum Place {
 impl Place {
     pub const ROOT: Self = Self::One(Kind::Root);
     pub const DATA: Self = Self::One(Kind::Data);
+
+    pub fn kind(self) -> Kind {
+        let (Self::One(kind) | Self::Many(kind)) = self;
+        kind
+    }
+
+    /// Whether an object here has keywords and extensions for keys, and not an author's names or data.
+    pub fn has_keywords(self) -> bool {
+        matches!(self, Self::One(kind) if !matches!(kind, Kind::Data | Kind::Requirement))
+    }
 
     /// The place of the member at `key`, or of an item if `key` is empty.
     pub fn child(self, key: &str) -> Self {
@@ -105,9 +136,11 @@ impl Place {
             }
             (Extension, "example" | "default" | "enum" | "const") => Self::DATA,
             (Extension, _) => self,
+            (Requirement, _) => One(Plain),
             (Schema, "x-oneOf" | "x-anyOf") => Many(Schema),
             (Schema, "x-discriminator") => One(Discriminator),
             _ if is_extension(key) => One(Extension),
+            (Root | Operation, "security") => Many(Requirement),
             (Root, _) => COMPONENTS
                 .iter()
                 .find(|(.., swagger)| *swagger == Some(key))
@@ -148,6 +181,7 @@ impl Place {
             (Schema, "discriminator") => One(Discriminator),
             (Discriminator, "mapping") => Many(Mapping),
             (Discriminator, "defaultMapping") => One(Mapping),
+            (_, "scopes" | "variables" | "properties" | "dependencies" | "dependentRequired") => Many(Plain),
             _ => One(Plain),
         }
     }

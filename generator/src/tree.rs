@@ -190,6 +190,12 @@ impl Node {
         copy
     }
 
+    /// Whether it has a member, at any depth, that `is_sought` accepts.
+    pub fn has_member(&self, is_sought: &impl Fn(&str, &Self) -> bool) -> bool {
+        self.entries().iter().any(|(key, node)| is_sought(key, node) || node.has_member(is_sought))
+            || self.items().iter().any(|item| item.has_member(is_sought))
+    }
+
     /// What this is, for a message.
     pub fn kind_name(&self) -> &'static str {
         match self.value {

@@ -51,7 +51,7 @@ pub fn read(sets: &[PathBuf], directory: &Path) -> Result<Vec<Case>> {
     }
     let mut cases = Vec::new();
     for (api, (file, rows)) in by_spec.into_values().enumerate() {
-        let baked = bake(&Options::for_file(&file)).baked;
+        let baked = bake(&Options::for_file(&file).for_owner()).baked;
         let archive = baked.map_err(|_| anyhow!("cannot bake {}; `specbake check` says why", file.display()))?.archive;
         for (set, row) in rows {
             let candidate = |(id, evidence)| {

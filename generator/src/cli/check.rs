@@ -5,11 +5,13 @@ use std::io::Write;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
+use specbake_runtime::view::printable;
 
 use super::settings::Input;
 use super::summary::{counted, describe};
 use crate::bake::{Baked, Outcome, bake};
 use crate::diagnostic::Severity;
+use crate::selection::Readers;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -25,41 +27,58 @@ pub(super) struct Arguments {
     /// Name every document that was read
     #[arg(long)]
     list_documents: bool,
+    /// Name each part that is left out, with its place and the reason
+    #[arg(long)]
+    list_left_out: bool,
     #[command(flatten)]
     input: Input,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<()> {
-    let Outcome { baked, report, .. } = bake(&arguments.input.settle()?.0);
+    let Outcome { baked, report, .. } = bake(&arguments.input.settle(Readers::Public)?.0);
     let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
     let text = match arguments.format {
         Format::Json => {
             let about = |baked: &Baked| {
-                let (info, dropped) = (baked.archive.info(), baked.dropped);
+                let info = baked.archive.info();
                 json!({
-                    "title": info.title,
-                    "version": info.version,
+                    "title": printable(info.title),
+                    "version": printable(info.version),
                     "openapi": baked.version.number(),
                     "operations": info.calls,
                     "webhooks": info.webhooks,
                     "schemas": baked.archive.root().named_schemas.rows(),
                     "guides": info.guides,
-                    "leftOut": { "internal": dropped.internal, "unselected": dropped.unselected, "unused": dropped.unused },
+                    "leftOut": baked.left_out,
                 })
             };
             let documents: Vec<_> = report.files.names().collect();
             let api = baked.as_ref().ok().map(about);
-            format!(
-                "{:#}",
-                json!({ "ok": baked.is_ok(), "api": api, "errors": errors, "warnings": warnings, "diagnostics": report.to_json(), "documents": documents })
-            )
+            let mut whole = json!({
+                "ok": baked.is_ok(),
+                "api": api,
+                "errors": errors,
+                "warnings": warnings,
+                "diagnostics": report.to_json(),
+                "documents": documents,
+            });
+            if arguments.list_left_out {
+                whole["leftOut"] = report.left_out_json();
+            }
+            format!("{whole:#}")
         }
         Format::Text => {
             anstream::eprint!("{}", report.render(Severity::Note));
-            let documents =
-                report.files.names().filter(|_| arguments.list_documents).map(|name| format!("Read {name}"));
-            let verdict = format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
-            documents.chain(baked.as_ref().ok().map(describe)).chain([verdict]).collect::<Vec<_>>().join("\n")
+            let mut lines = Vec::new();
+            if arguments.list_documents {
+                lines.extend(report.files.names().map(|name| format!("Read {name}")));
+            }
+            if arguments.list_left_out {
+                lines.extend(report.left_out_lines());
+            }
+            lines.extend(baked.as_ref().ok().map(describe));
+            lines.push(format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
+            lines.join("\n")
         }
     };
     // The verdict counts even when nobody reads the report to its end.

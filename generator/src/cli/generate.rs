@@ -13,6 +13,7 @@ use crate::build::{self, Target, Toolchain};
 use crate::emit::{Name, Server};
 use crate::load;
 use crate::output::{Staged, check_writable};
+use crate::selection::Readers;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -32,7 +33,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<()> {
-    let (options, mut file) = arguments.input.settle()?;
+    let (options, mut file) = arguments.input.settle(Readers::Public)?;
     let product = arguments.product.settle(&mut file);
     // The name in specbake.toml may carry an npm scope for `package`.
     let name = product.name.as_deref().map(crate::package::split_scope).transpose()?.map(|(_, name)| name);

@@ -1,6 +1,7 @@
 //! The command line: parsing flags and printing. The work is done elsewhere.
 
 mod check;
+mod export;
 mod generate;
 mod package;
 mod serve;
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use specbake_runtime::view::printable_lines;
 
 use crate::diagnostic::Stopped;
 
@@ -37,6 +39,9 @@ enum Command {
     /// Build servers and wrap them for npm, PyPI, Claude Desktop or download; publishes nothing
     #[command(after_help = "Example: specbake package openapi.yaml --version 4.2.0 --format npm,wheel --out-dir dist")]
     Package(package::Arguments),
+    /// Write all that a published server would hold as plain files, for a diff or a secret scanner
+    #[command(after_help = "Example: specbake export openapi.yaml --guides docs --out-dir shipped")]
+    Export(export::Arguments),
     /// Print the tab completions for a shell
     #[command(after_help = "Example: specbake completions bash > ~/.local/share/bash-completion/completions/specbake")]
     Completions { shell: clap_complete::Shell },
@@ -55,7 +60,8 @@ pub fn main() -> ExitCode {
         Err(error) => {
             // The report of a bake that stopped has been printed already.
             if !error.is::<Stopped>() {
-                _ = writeln!(anstream::stderr(), "\x1b[1;31merror\x1b[0m: {error:#}");
+                let message = printable_lines(format!("{error:#}"));
+                _ = writeln!(anstream::stderr(), "\x1b[1;31merror\x1b[0m: {message}");
             }
             ExitCode::FAILURE
         }
@@ -68,6 +74,7 @@ fn run(command: Command) -> Result<()> {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Package(arguments) => package::run(arguments),
+        Command::Export(arguments) => export::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "specbake", &mut script);

@@ -12,6 +12,7 @@ use crate::build::{self, Target, Toolchain};
 use crate::emit::{Name, Server};
 use crate::output::{Staged, check_writable};
 use crate::package::{self, Binary, Format, Release, Version};
+use crate::selection::Readers;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -49,7 +50,7 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
         let release = Release::of_specbake(arguments.repository)?;
         return write(&release, &binaries, &arguments.format, &arguments.out_dir.unwrap_or_else(default_folder));
     }
-    let (options, mut file) = arguments.input.settle()?;
+    let (options, mut file) = arguments.input.settle(Readers::Public)?;
     let product = arguments.product.settle(&mut file);
     let formats = if arguments.format.is_empty() { file.formats()? } else { arguments.format };
     let folder = arguments.out_dir.or(file.out_dir.map(|path| file.folder.join(path))).unwrap_or_else(default_folder);

@@ -11,6 +11,7 @@ use super::settings::Input;
 use super::summary::{bake_aloud, describe};
 use crate::diagnostic::Severity;
 use crate::load::Spec;
+use crate::selection::Readers;
 use crate::serve::{Served, watch};
 
 #[derive(Args)]
@@ -25,14 +26,13 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { watch: is_watched, input, serving }: Arguments) -> Result<()> {
-    let (mut options, _) = input.settle()?;
     let is_stdio = serving.http.is_none();
+    // On stdio the only client is the spec's owner.
+    let (mut options, _) = input.settle(if is_stdio { Readers::Owner } else { Readers::Public })?;
     if matches!(options.load.spec, Spec::Stdin) && (is_stdio || is_watched) {
         bail!("a spec on standard input can only be served with --http and without --watch; give its file");
     }
     options.normalize.missing_document = options.normalize.missing_document.max(Severity::Warning);
-    // On stdio the only client is the spec's owner.
-    options.normalize.selection.include_internal |= is_stdio;
     let (baked, inputs) = bake_aloud(&options, false)?;
     let transport = if is_stdio { " on stdio" } else { "" };
     anstream::eprintln!("Serving {}{transport}: {}", options.load.spec, describe(&baked));

@@ -10,8 +10,10 @@ use serde::Deserialize;
 use crate::bake::Options;
 use crate::diagnostic::Severity;
 use crate::load::{self, Spec};
-use crate::normalize::{self, Globs, Selection};
+use crate::markers::Markers;
+use crate::normalize;
 use crate::package::Format;
+use crate::selection::{Globs, Readers, Selection};
 
 const FILE: &str = "specbake.toml";
 
@@ -23,9 +25,12 @@ pub(super) struct Input {
     /// The same as SPEC
     #[arg(short, long, value_name = "SPEC", conflicts_with = "spec", hide_short_help = true)]
     source: Option<String>,
-    /// Read settings from this file [default: ./specbake.toml, unless it names another spec]
+    /// Read settings from this file [default: ./specbake.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Read no settings file
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
     /// Bake the Markdown pages in this folder too (repeatable)
     #[arg(long, value_name = "DIR", help_heading = "Reading the spec")]
     guides: Vec<PathBuf>,
@@ -50,7 +55,7 @@ pub(super) struct Input {
     /// Go on when a referenced document cannot be read, and mark the gap
     #[arg(long, help_heading = "Reading the spec")]
     allow_unresolved: bool,
-    /// Keep what is marked `x-internal: true`
+    /// Keep what is marked as internal, hidden or a draft
     #[arg(long, help_heading = "What ships")]
     include_internal: bool,
     /// Keep only the operations with this tag (repeatable)
@@ -65,6 +70,18 @@ pub(super) struct Input {
     /// Leave out the paths that match (repeatable)
     #[arg(long, value_name = "GLOB", help_heading = "What ships")]
     skip_path: Vec<String>,
+    /// Leave out the guides that match, as in 'ops/*' (repeatable)
+    #[arg(long, value_name = "GLOB", help_heading = "What ships")]
+    skip_guide: Vec<String>,
+    /// Leave out what has this key too; with NAME=VALUE, only where it has that value (repeatable)
+    #[arg(long, value_name = "NAME", help_heading = "What ships")]
+    internal_marker: Vec<String>,
+    /// Take no notice of this marker, or of this name that only looks internal (repeatable)
+    #[arg(long, value_name = "NAME", help_heading = "What ships")]
+    ignore_marker: Vec<String>,
+    /// Publish the extensions that match, as in 'x-acme-*' (repeatable)
+    #[arg(long, value_name = "GLOB", help_heading = "What ships")]
+    keep_extension: Vec<String>,
 }
 
 /// What to build.
@@ -102,6 +119,10 @@ pub(super) struct File {
     skip_tag: List<String>,
     only_path: List<String>,
     skip_path: List<String>,
+    skip_guide: List<String>,
+    internal_marker: List<String>,
+    ignore_marker: List<String>,
+    keep_extension: List<String>,
     name: Option<String>,
     version: Option<String>,
     target: List<String>,
@@ -131,6 +152,10 @@ impl<T> Default for List<T> {
 }
 
 impl<T> List<T> {
+    fn is_empty(&self) -> bool {
+        matches!(self, Self::Many(many) if many.is_empty())
+    }
+
     fn take(&mut self) -> Vec<T> {
         match std::mem::take(self) {
             Self::One(one) => vec![one],
@@ -145,6 +170,40 @@ impl File {
         let file: Self = toml::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
             .map_err(|error| anyhow!("{}: {error}", path.display()))?;
         Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), ..file })
+    }
+
+    /// The `specbake.toml` of the working folder, if there is one and it is about the `given` spec.
+    fn find(given: Option<&str>, readers: Readers) -> Result<Self> {
+        if !Path::new(FILE).exists() {
+            return Ok(Self::default());
+        }
+        let file = Self::read(Path::new(FILE))?;
+        if file.is_about(given) {
+            return Ok(file);
+        }
+        // The given spec may well be a build of the one that the filters are for.
+        if let Some(filter) = file.first_filter()
+            && readers == Readers::Public
+        {
+            bail!(
+                "{FILE} has `{filter}`, but names another spec than this one\nhelp: apply its settings with --config {FILE}, or pass them over with --no-config"
+            );
+        }
+        Ok(Self::default())
+    }
+
+    /// The first key that may keep something from being published.
+    fn first_filter(&self) -> Option<&'static str> {
+        let filters = [
+            ("overlay", self.overlay.is_empty()),
+            ("only-tag", self.only_tag.is_empty()),
+            ("skip-tag", self.skip_tag.is_empty()),
+            ("only-path", self.only_path.is_empty()),
+            ("skip-path", self.skip_path.is_empty()),
+            ("skip-guide", self.skip_guide.is_empty()),
+            ("internal-marker", self.internal_marker.is_empty()),
+        ];
+        filters.into_iter().find(|(_, is_empty)| !is_empty).map(|(key, _)| key)
     }
 
     fn is_about(&self, given: Option<&str>) -> bool {
@@ -163,15 +222,12 @@ impl File {
 
 impl Input {
     /// A flag replaces the file's single value, and adds to its list.
-    pub fn settle(self) -> Result<(Options, File)> {
+    pub fn settle(self, readers: Readers) -> Result<(Options, File)> {
         let given = self.spec.or(self.source);
         let mut file = match &self.config {
             Some(path) => File::read(path)?,
-            // Naming the spec must not switch off the filters that the file has for it.
-            None if Path::new(FILE).exists() => {
-                Some(File::read(Path::new(FILE))?).filter(|file| file.is_about(given.as_deref())).unwrap_or_default()
-            }
-            None => File::default(),
+            None if self.no_config => File::default(),
+            None => File::find(given.as_deref(), readers)?,
         };
         let spec = match (given, file.spec.take()) {
             (Some(text), _) => text.parse().map_err(anyhow::Error::msg)?,
@@ -207,6 +263,13 @@ impl Input {
             strict,
         };
         let selection = Selection {
+            readers,
+            markers: Markers::new(
+                both(&mut file.internal_marker, self.internal_marker),
+                both(&mut file.ignore_marker, self.ignore_marker),
+            ),
+            skip_guides: Globs::new(both(&mut file.skip_guide, self.skip_guide))?,
+            keep_extensions: Globs::in_any_case(both(&mut file.keep_extension, self.keep_extension))?,
             include_internal: self.include_internal || file.include_internal,
             only_tags: both(&mut file.only_tag, self.only_tag),
             skip_tags: both(&mut file.skip_tag, self.skip_tag),
@@ -216,7 +279,7 @@ impl Input {
         // A gap that was asked for is no reason for strict validation to fail.
         let allowed = if strict { Severity::Note } else { Severity::Warning };
         let missing_document = if self.allow_unresolved || file.allow_unresolved { allowed } else { Severity::Error };
-        Ok((Options { load, normalize: normalize::Options { strict, missing_document, selection } }, file))
+        Ok((Options { load, normalize: normalize::Options { strict, missing_document }, selection }, file))
     }
 }
 

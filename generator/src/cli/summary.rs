@@ -21,7 +21,7 @@ pub(super) fn counted(count: impl TryInto<u64>, thing: &str) -> String {
 
 /// The API's name and counts, and what was left out.
 pub(super) fn describe(baked: &Baked) -> String {
-    let (archive, dropped) = (&baked.archive, baked.dropped);
+    let (archive, dropped) = (&baked.archive, baked.left_out);
     let info = archive.info();
     let some = |counts: &[(usize, &str)]| {
         counts.iter().filter(|(count, _)| *count > 0).map(|&(count, thing)| counted(count, thing)).collect::<Vec<_>>()
@@ -35,7 +35,10 @@ pub(super) fn describe(baked: &Baked) -> String {
     let left_out = some(&[
         (dropped.internal, "internal part"),
         (dropped.unselected, "unselected operation"),
-        (dropped.unused, "unused component"),
+        (dropped.unused, "unused part"),
+        (dropped.guides, "guide"),
+        (dropped.extensions, "extension"),
+        (dropped.comments, "comment"),
     ]);
     let left_out = if left_out.is_empty() { String::new() } else { format!("\nLeft out: {}", left_out.join(", ")) };
     let name = quoted(format!("{} {}", info.title, info.version).trim());

@@ -1,11 +1,15 @@
 //! Problems in a spec: collected, so that one run shows them all, and grouped, so that it shows few lines.
 
 mod files;
+mod left_out;
 mod render;
 
 use indexmap::IndexMap;
+use specbake_runtime::view::printable;
 
 pub use self::files::{Files, Position};
+use self::left_out::LeftOut;
+pub use self::left_out::{Reason, Tally};
 
 /// Of each kind of problem, this many keep their message and place. The rest are counted.
 const KEPT_PER_KIND: usize = 20;
@@ -35,7 +39,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
-        Self { severity, code, message: message.into(), help: None, at: Position::default() }
+        Self { severity, code, message: printable(&message.into()).into_owned(), help: None, at: Position::default() }
     }
 
     pub fn error(code: &'static str, message: impl Into<String>) -> Self {
@@ -52,7 +56,7 @@ impl Diagnostic {
 
     /// Says what to do next.
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self { help: Some(printable(&help.into()).into_owned()), ..self }
     }
 
     pub fn with_severity(self, severity: Severity) -> Self {
@@ -102,6 +106,7 @@ pub struct Report {
     /// Whether warnings count as errors.
     strict: bool,
     groups: IndexMap<(Severity, &'static str), Group>,
+    left_out: Vec<LeftOut>,
 }
 
 impl Report {
@@ -149,6 +154,7 @@ impl Report {
 
 /// Spec text for a message: in backticks, short, and with nothing that a terminal would obey.
 pub fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(160).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
+    const LONGEST: usize = 160;
+    let shown: String = text.chars().take(LONGEST).collect();
+    format!("`{}{}`", printable(&shown), if shown.len() < text.len() { "…" } else { "" })
 }

@@ -55,15 +55,16 @@ impl Report {
 
     fn snippet(&self, diagnostic: &Diagnostic) -> String {
         let level = [Level::ERROR, Level::WARNING, Level::NOTE][diagnostic.severity as usize].clone();
+        let spot = self.files.locate(diagnostic.at);
         let mut lines = Lines::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code));
-        if let Some(spot) = self.files.locate(diagnostic.at) {
+        if let Some(spot) = &spot {
             let marked = AnnotationKind::Primary.span(spot.offset..spot.excerpt.trim_end().len().max(spot.offset));
             lines = if spot.offset == 0 && spot.column > 1 {
                 // A snippet would count columns from the excerpt's start, which here is mid-line.
                 let origin = Origin::path(spot.file).line(spot.line).char_column(spot.column);
-                lines.element(origin).element(Level::NOTE.with_name("text").message(spot.excerpt))
+                lines.element(origin).element(Level::NOTE.with_name("text").message(&spot.excerpt))
             } else {
-                lines.element(Snippet::source(spot.excerpt).path(spot.file).line_start(spot.line).annotation(marked))
+                lines.element(Snippet::source(&spot.excerpt).path(spot.file).line_start(spot.line).annotation(marked))
             };
         }
         let lines = lines.elements(diagnostic.help.as_ref().map(|help| Level::HELP.message(help)));

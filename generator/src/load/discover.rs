@@ -5,8 +5,9 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 use url::Url;
 
-use super::documents::{Documents, Lookup};
-use super::parse::{self, Parsed};
+use super::documents::{Address, Documents, Lookup};
+use super::identify;
+use super::parse::Parsed;
 use super::read::Reader;
 use crate::diagnostic::{Diagnostic, Position, Report, Stopped};
 use crate::grammar::{Kind, Place};
@@ -27,7 +28,7 @@ pub(super) fn referenced(
     while !open.is_empty() {
         let mut wanted = IndexMap::<Url, Vec<Reference>>::new();
         while let Some((text, at, place)) = open.pop() {
-            let (Place::One(kind) | Place::Many(kind)) = place;
+            let kind = place.kind();
             let key = (text.clone(), documents.scope(at), place);
             if asked.contains(&key) {
                 continue;
@@ -37,11 +38,8 @@ pub(super) fn referenced(
                     wanted.entry(url).or_default().push((text, at, place));
                     continue;
                 }
-                Lookup::Found(target) | Lookup::Repaired(target) if walked.insert((target.key(), place)) => {
-                    open.extend(references(
-                        &target.node,
-                        if kind == Kind::Mapping { Place::One(Kind::Schema) } else { place },
-                    ));
+                Lookup::Found(target) | Lookup::Repaired(target) if walked.insert((target.address(), place)) => {
+                    open.extend(references(&target.node, place_of_target(place)));
                 }
                 _ => {}
             }
@@ -60,7 +58,7 @@ pub(super) fn referenced(
                     let parsed = if is_prose(&url, &references) {
                         prose(name, text, report)
                     } else {
-                        parse::document(name, text, report)?
+                        identify::parse_part(name, text, references.iter().any(wants_structure), report)?
                     };
                     documents.add(asked.clone(), url, parsed);
                 }
@@ -75,6 +73,24 @@ pub(super) fn referenced(
         }
     }
     Ok(())
+}
+
+/// All that `parts` lead to, through any number of references.
+pub(super) fn reached_from(documents: &Documents, parts: &[(Node, Place)]) -> HashSet<Address> {
+    let mut open: Vec<Reference> = parts.iter().flat_map(|(node, place)| references(node, *place)).collect();
+    let mut reached = HashSet::default();
+    while let Some((text, at, place)) = open.pop() {
+        if let Lookup::Found(target) | Lookup::Repaired(target) = documents.lookup(&text, at, place.kind())
+            && reached.insert(target.address())
+        {
+            open.extend(references(&target.node, place_of_target(place)));
+        }
+    }
+    reached
+}
+
+fn place_of_target(place: Place) -> Place {
+    if place.kind() == Kind::Mapping { Place::One(Kind::Schema) } else { place }
 }
 
 fn references(node: &Node, place: Place) -> Vec<Reference> {
@@ -100,11 +116,13 @@ fn is_prose(url: &Url, references: &[Reference]) -> bool {
         .next()
         .and_then(|name| name.rsplit_once('.'))
         .map(|(_, extension)| extension.to_ascii_lowercase());
-    let wants_text = |(text, _, place): &Reference| {
-        !text.contains('#') && matches!(place, Place::One(Kind::Plain | Kind::Extension))
-    };
     extension.is_some_and(|extension| !["json", "yaml", "yml"].contains(&&*extension))
-        && references.iter().all(wants_text)
+        && !references.iter().any(wants_structure)
+}
+
+/// Whether a reference stands where text cannot.
+fn wants_structure((text, _, place): &Reference) -> bool {
+    text.contains('#') || !matches!(place, Place::One(Kind::Plain | Kind::Extension))
 }
 
 fn prose(name: String, text: String, report: &mut Report) -> Parsed {

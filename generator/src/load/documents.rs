@@ -22,8 +22,11 @@ pub struct Target {
     pub node: Node,
 }
 
+/// A document's number, and a pointer into it.
+pub type Address = (usize, String);
+
 impl Target {
-    pub fn key(&self) -> (usize, String) {
+    pub fn address(&self) -> Address {
         (self.document, self.pointer.clone())
     }
 }
@@ -43,6 +46,8 @@ struct Document {
     url: Url,
     start: Position,
     root: Node,
+    /// Whether it may name its parts with `$id` or `$anchor`.
+    has_ids: bool,
 }
 
 pub struct Documents {
@@ -76,7 +81,37 @@ impl Documents {
         if parsed.has_distant_refs {
             self.identify(&parsed.node, number, &mut String::new(), &url, false);
         }
-        self.documents.push(Document { url, start: parsed.start, root: parsed.node });
+        self.documents.push(Document { url, start: parsed.start, root: parsed.node, has_ids: parsed.has_distant_refs });
+    }
+
+    /// The node at `address`, to be changed. [`Self::identify_again`] must follow the last change.
+    pub(super) fn node_mut(&mut self, (document, pointer): &Address) -> Option<&mut Node> {
+        self.indexes.get_mut().clear();
+        let mut node = &mut self.documents[*document].root;
+        for step in pointer::steps(pointer) {
+            node = if node.is_array() {
+                node.items_mut().get_mut(step.parse::<usize>().ok()?)?
+            } else {
+                node.get_mut(&step)?
+            };
+        }
+        Some(node)
+    }
+
+    /// Lets each `$id` and `$anchor` stand for its schema as that now is.
+    pub(super) fn identify_again(&mut self) {
+        self.identified.clear();
+        self.indexes.get_mut().clear();
+        for number in 0..self.documents.len() {
+            let Document { url, root, has_ids, .. } = &self.documents[number];
+            if *has_ids {
+                self.identify(&root.clone(), number, &mut String::new(), &url.clone(), false);
+            }
+        }
+    }
+
+    pub fn roots(&self) -> impl Iterator<Item = &Node> {
+        self.documents.iter().map(|document| &document.root)
     }
 
     /// Makes `asked` another name of a known document, if `url` is one.
@@ -128,12 +163,18 @@ impl Documents {
             Some(target) if kind == Kind::Mapping && !text.starts_with('#') => Lookup::Found(target),
             Some(target) => Lookup::Repaired(target),
             None if is_lost
-                && (kind == Kind::Mapping || matches!(found, Lookup::Unreadable(problem) if !problem.is("syntax"))) =>
+                && (kind == Kind::Mapping
+                    || matches!(found, Lookup::Unreadable(problem) if !Self::was_found(problem))) =>
             {
                 Lookup::Dangling
             }
             None => found,
         }
+    }
+
+    /// Whether a document that cannot be used is at least there.
+    fn was_found(problem: &Diagnostic) -> bool {
+        problem.is("syntax") || problem.is("not_openapi")
     }
 
     /// Whether a reference is clearly meant for another document, and not a name with its prefix missing.
@@ -233,17 +274,15 @@ impl Documents {
         })
     }
 
-    /// Whether something around `target` has `key` set.
-    pub fn lies_in_flagged(&self, target: &Target, key: &str) -> bool {
-        let mut around = self.top(target.document);
+    /// All that lies around `target`, from its document's root inward, and that document's `info`.
+    pub fn surroundings(&self, target: &Target) -> Vec<Node> {
+        let mut here = self.top(target.document);
+        let mut around: Vec<Node> = self.child(&here, "info").map(|info| info.node).into_iter().collect();
         for step in pointer::steps(&target.pointer) {
-            let Some(inner) = self.child(&around, &step) else { break };
-            if !around.pointer.is_empty() && self.child(&around, key).is_some() && around.node.flag(key) {
-                return true;
-            }
-            around = inner;
+            let Some(inner) = self.child(&here, &step) else { break };
+            around.push(std::mem::replace(&mut here, inner).node);
         }
-        false
+        around
     }
 
     /// The maps in which a document keeps its components of one kind.

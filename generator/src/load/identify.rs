@@ -10,6 +10,31 @@ fn not_a_spec(what: &str, help: &str) -> Diagnostic {
 }
 
 pub(super) fn parse_root(name: String, text: String, report: &mut Report) -> Result<Parsed, Stopped> {
+    let parsed = check_text(&name, &text).and_then(|()| parse::document(name, text, report));
+    parsed.map_err(|problem| report.stop(problem))
+}
+
+/// A referenced document. With `needs_structure`, a schema, a path or the like belongs where it is used.
+pub(super) fn parse_part(
+    name: String,
+    text: String,
+    needs_structure: bool,
+    report: &mut Report,
+) -> Result<Parsed, Diagnostic> {
+    if !needs_structure {
+        return parse::document(name, text, report);
+    }
+    check_text(&name, &text)?;
+    let parsed = parse::document(name.clone(), text, report)?;
+    match parsed.node.value {
+        Value::Object(_) | Value::Array(_) | Value::Bool(_) => Ok(parsed),
+        Value::Null => Err(not_a_spec(&format!("{name} is empty but for comments"), "check the step that writes it")),
+        _ => Err(not_a_spec(&format!("{name} is plain text, not a part of a spec"), "refer to a JSON or YAML file")),
+    }
+}
+
+/// Refuses what is plainly neither JSON nor YAML.
+fn check_text(name: &str, text: &str) -> Result<(), Diagnostic> {
     let start = text.trim_start();
     let mentions = |word| text[..text.floor_char_boundary(1 << 16)].to_ascii_lowercase().contains(word);
     let (what, help) = if start.is_empty() {
@@ -19,7 +44,7 @@ pub(super) fn parse_root(name: String, text: String, report: &mut Report) -> Res
     } else if start.starts_with("#%RAML") {
         ("is a RAML file", "convert it to OpenAPI first")
     } else if !start.starts_with('<') || start.starts_with("<<") {
-        return parse::document(name, text, report).map_err(|problem| report.stop(problem));
+        return Ok(());
     } else if ["swagger-ui", "swagger ui", "redoc", "scalar", "rapidoc"].into_iter().any(mentions) {
         (
             "is an HTML page that displays a spec (Swagger UI or the like)",
@@ -32,7 +57,7 @@ pub(super) fn parse_root(name: String, text: String, report: &mut Report) -> Res
     } else {
         ("is XML", "give an OpenAPI document in JSON or YAML")
     };
-    Err(report.stop(not_a_spec(&format!("{name} {what}"), help)))
+    Err(not_a_spec(&format!("{name} {what}"), help))
 }
 
 pub(super) fn version(root: &Node, strict: bool, report: &mut Report) -> Result<Version, Stopped> {

@@ -1,8 +1,9 @@
-//! Reads and parses every document of a spec, and applies overlays to the first.
+//! Reads and parses every document of a spec, and applies overlays to them.
 
 mod discover;
 mod documents;
 mod fetch;
+mod front_matter;
 mod guides;
 mod identify;
 mod json;
@@ -15,7 +16,9 @@ mod yaml;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use self::documents::{Documents, Lookup, Target};
+use foldhash::HashSet;
+
+pub use self::documents::{Address, Documents, Lookup, Target};
 pub use self::fetch::{Fetcher, Header, redacted};
 pub use self::guides::Guide;
 use self::policy::Policy;
@@ -23,6 +26,7 @@ use self::read::Reader;
 pub use self::read::{Input, Spec};
 use crate::diagnostic::{Report, Stopped};
 use crate::grammar::Version;
+use crate::selection::Selection;
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -44,27 +48,45 @@ pub struct Loaded {
     pub version: Version,
     pub documents: Documents,
     pub guides: Vec<Guide>,
+    /// What the parts that overlays removed had referred to.
+    pub used_by_removed: HashSet<Address>,
 }
 
 /// Notes in `inputs` everything that it tries to read, also when it fails, so that a watcher knows what to watch.
-pub fn spec(options: &Options, inputs: &mut Vec<Input>, report: &mut Report) -> Result<Loaded, Stopped> {
+pub fn spec(
+    options: &Options,
+    selection: &Selection,
+    inputs: &mut Vec<Input>,
+    report: &mut Report,
+) -> Result<Loaded, Stopped> {
     let policy = Policy::new(options).map_err(|problem| report.stop(problem))?;
     let mut reader = Reader::new(options, policy, inputs);
     let (url, text) = reader.root(&options.spec).map_err(|problem| report.stop(problem))?;
     let mut root = identify::parse_root(options.spec.to_string(), text, report)?;
+    // Overlays are parsed before any other document, so that their references start from the root's address.
+    let mut overlays = Vec::new();
     for path in &options.overlays {
-        let text = reader.given_file(path).map_err(|problem| report.stop(problem))?;
         let overlay =
-            parse::document(path.display().to_string(), text, report).map_err(|problem| report.stop(problem))?;
-        root.has_distant_refs |= overlay.has_distant_refs;
-        overlay::apply(&overlay.node, &mut root.node, report)?;
+            reader.given_file(path).and_then(|text| parse::document(path.display().to_string(), text, report));
+        overlays.push(overlay.map_err(|problem| report.stop(problem))?);
     }
-    let version = identify::version(&root.node, options.strict, report)?;
+    if overlays.is_empty() {
+        // What is no spec has no references worth following.
+        identify::version(&root.node, false, report)?;
+    }
+    root.has_distant_refs |= overlays.iter().any(|overlay| overlay.has_distant_refs);
     let may_lead_away = root.has_distant_refs;
     let mut documents = Documents::new(url, root, !options.strict);
     if may_lead_away {
         discover::referenced(&mut documents, &mut reader, report)?;
     }
-    let guides = guides::read(&options.guides, &mut reader).map_err(|problem| report.stop(problem))?;
-    Ok(Loaded { version, documents, guides })
+    let mut removed = Vec::new();
+    for overlay in &overlays {
+        removed.extend(overlay::apply(&overlay.node, &mut documents, selection, &mut reader, report)?);
+        discover::referenced(&mut documents, &mut reader, report)?;
+    }
+    let version = identify::version(&documents.root().node, options.strict, report)?;
+    let guides =
+        guides::read(&options.guides, selection, &mut reader, report).map_err(|problem| report.stop(problem))?;
+    Ok(Loaded { version, used_by_removed: discover::reached_from(&documents, &removed), documents, guides })
 }

@@ -15,6 +15,11 @@ pub(super) struct Policy {
     hosts: Vec<String>,
 }
 
+/// The git work tree that `folder` lies in.
+pub(super) fn work_tree(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|ancestor| ancestor.join(".git").exists())
+}
+
 fn refused(message: String, help: String) -> Diagnostic {
     Diagnostic::error("ref_refused", message).help(help)
 }
@@ -28,8 +33,7 @@ impl Policy {
             None
         };
         if let Some(folder) = own_file.as_deref().and_then(Path::parent) {
-            let work_tree = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
-            folders.push((work_tree.unwrap_or(folder).to_owned(), folder.to_owned()));
+            folders.push((work_tree(folder).unwrap_or(folder).to_owned(), folder.to_owned()));
         }
         for folder in &options.allow_dirs {
             let missing = |error| {

@@ -8,11 +8,12 @@ use foldhash::{HashMap, HashSet};
 use specbake_runtime::pointer;
 use specbake_runtime::view::nearest;
 
-use super::filter::INTERNAL;
+use super::filter::{is_baked, marks};
 use crate::diagnostic::{Diagnostic, Position, Report, Severity, Stopped, quoted};
-use crate::grammar::{COMPONENTS, Kind, Place, Version, component_pointer};
+use crate::grammar::{COMPONENTS, Kind, Place, Version, component_pointer, is_extension};
 use crate::limits;
-use crate::load::{Documents, Lookup, Target, redacted};
+use crate::load::{Address, Documents, Lookup, Target, redacted};
+use crate::selection::Selection;
 use crate::tree::{Node, Value};
 
 /// What becomes of a reference.
@@ -26,6 +27,7 @@ enum Fate {
 struct Bundler<'b> {
     documents: &'b Documents,
     report: &'b mut Report,
+    selection: &'b Selection,
     is_swagger: bool,
     /// Whether pointers into the middle of the root must become components too.
     things_move: bool,
@@ -33,29 +35,39 @@ struct Bundler<'b> {
     /// The references that needed no remark, which is nearly all of them.
     known: HashMap<(EcoString, (usize, Position), Place), Fate>,
     /// The pointer under which each target is a component.
-    homes: HashMap<(usize, String), EcoString>,
+    homes: HashMap<Address, EcoString>,
     taken: HashSet<(Kind, String)>,
     /// The next number to try after each name that clashes.
     suffixes: HashMap<(Kind, String), usize>,
     adopted: Vec<(Kind, String, Node)>,
-    inlining: Vec<(usize, String)>,
+    inlining: Vec<Address>,
     /// How many more nodes inlining may add, and whether a limit was hit.
     room: usize,
     is_over_limit: bool,
+    /// Whether the walk is in an extension that will not be published, which must bring in no other document.
+    is_in_extra: bool,
+}
+
+pub(super) struct Bundled {
+    pub root: Node,
+    /// The pointer under which each target is a component.
+    pub homes: HashMap<Address, EcoString>,
 }
 
 pub(super) fn bundle(
     documents: Documents,
     version: Version,
+    selection: &Selection,
     things_move: bool,
     missing_document: Severity,
     report: &mut Report,
-) -> Result<Node, Stopped> {
+) -> Result<Bundled, Stopped> {
     let (known, homes, taken, suffixes, adopted, inlining) = Default::default();
     let (is_swagger, room) = (version == Version::Swagger2, limits::expanded_nodes(report.files.bytes() / 16));
     let mut bundler = Bundler {
         documents: &documents,
         report,
+        selection,
         is_swagger,
         things_move,
         missing_document,
@@ -67,6 +79,7 @@ pub(super) fn bundle(
         inlining,
         room,
         is_over_limit: false,
+        is_in_extra: false,
     };
     let mut root = documents.root().node;
     bundler.settle_components(&mut root);
@@ -77,7 +90,7 @@ pub(super) fn bundle(
         collection_mut(&mut root, kind, is_swagger).push(name, node);
         next += 1;
     }
-    if bundler.is_over_limit { Err(Stopped) } else { Ok(root) }
+    if bundler.is_over_limit { Err(Stopped) } else { Ok(Bundled { root, homes: bundler.homes }) }
 }
 
 fn collection_mut(root: &mut Node, kind: Kind, is_swagger: bool) -> &mut Node {
@@ -95,9 +108,10 @@ fn home(kind: Kind, name: &str) -> EcoString {
 impl Bundler<'_> {
     /// Registers the root's own components. One that only points at another file gives that file its name.
     fn settle_components(&mut self, root: &mut Node) {
-        let documents = self.documents;
+        let (documents, selection) = (self.documents, self.selection);
+        let with_mark = |target, place| marks::inherited(documents, selection, target, place);
         let outside = |node: &Node, kind| match documents.lookup(node.reference()?.0, node.reference()?.1, kind) {
-            Lookup::Found(target) if target.document != 0 => Some(target),
+            Lookup::Found(target) if target.document != 0 => Some(with_mark(target, Place::One(kind))),
             _ => None,
         };
         if let Some(target) = root.get("components").and_then(|components| outside(components, Kind::Components)) {
@@ -113,15 +127,16 @@ impl Bundler<'_> {
             };
             let mut maps = documents.collections(0, kind).filter(|_| is_there);
             let Some(map) = (if self.is_swagger { maps.last() } else { maps.next() }) else { continue };
+            let map = with_mark(map, Place::Many(kind));
             let settle = |name: &str, entry: &Node| {
                 self.taken.insert((kind, name.to_owned()));
                 self.homes
                     .insert((map.document, [&map.pointer, "/", &pointer::escape(name)].concat()), home(kind, name));
                 let mut settled = None;
                 while let Some(target) = outside(settled.as_ref().unwrap_or(entry), kind)
-                    .filter(|target| !self.homes.contains_key(&target.key()))
+                    .filter(|target| !self.homes.contains_key(&target.address()))
                 {
-                    self.homes.insert(target.key(), home(kind, name));
+                    self.homes.insert(target.address(), home(kind, name));
                     settled = Some(overlaid(target.node, settled.as_ref().unwrap_or(entry)));
                 }
                 settled
@@ -163,11 +178,20 @@ impl Bundler<'_> {
             }
             Value::Null | Value::Bool(_) | Value::Number(_) => None,
             Value::String(_) if !matches!(place, Place::Many(Kind::Mapping) | Place::One(Kind::Discriminator)) => None,
-            _ => self.walk(child, place.child(key), depth + 1),
+            _ => {
+                let inner = place.child(key);
+                let opens_extra =
+                    inner == Place::One(Kind::Extension) && place != inner && !is_baked(key, self.selection);
+                let was_in_extra = self.is_in_extra;
+                self.is_in_extra |= opens_extra && is_extension(key);
+                let walked = self.walk(child, inner, depth + 1);
+                self.is_in_extra = was_in_extra;
+                walked
+            }
         });
         if let Some(Fate::Inline(target)) = fates.pop() {
             let holder = changed.as_ref().unwrap_or(node);
-            if self.inlining.contains(&target.key()) {
+            if self.inlining.contains(&target.address()) {
                 let problem = Diagnostic::warning(
                     "ref_cycle",
                     "this reference leads back to itself, and what it stands for cannot be a component",
@@ -176,7 +200,7 @@ impl Bundler<'_> {
                     problem.at(node.get("$ref").map_or(node.at, |reference| reference.at)).help("break the cycle"),
                 );
             } else {
-                self.inlining.push(target.key());
+                self.inlining.push(target.address());
                 let inlined = self.walk(&target.node, place, depth).unwrap_or(target.node);
                 self.inlining.pop();
                 changed = Some(overlaid(inlined, holder));
@@ -199,11 +223,17 @@ impl Bundler<'_> {
     }
 
     fn fate(&mut self, text: &EcoString, at: Position, place: Place) -> Fate {
+        if self.is_in_extra {
+            return match self.documents.lookup(text, at, place.kind()) {
+                Lookup::Found(target) => self.homes.get(&target.address()).cloned().map_or(Fate::Broken, Fate::Link),
+                _ => Fate::Broken,
+            };
+        }
         let key = (text.clone(), self.documents.scope(at), place);
         if let Some(fate) = self.known.get(&key) {
             return fate.clone();
         }
-        let (Place::One(kind) | Place::Many(kind)) = place;
+        let kind = place.kind();
         let shown = || quoted(&without_secrets(text));
         match self.documents.lookup(text, at, kind) {
             Lookup::Found(target) => {
@@ -264,13 +294,8 @@ impl Bundler<'_> {
 
     /// Decides how the bundle reaches `target`.
     fn place(&mut self, mut target: Target, place: Place) -> Fate {
-        // What is taken out of an internal part is still internal.
-        if self.things_move
-            && target.node.is_object()
-            && matches!(place, Place::One(_))
-            && self.documents.lies_in_flagged(&target, INTERNAL)
-        {
-            target.node.set(INTERNAL, true.into());
+        if self.things_move {
+            target = marks::inherited(self.documents, self.selection, target, place);
         }
         let kind = match place {
             Place::One(Kind::Mapping) => Kind::Schema,
@@ -286,15 +311,17 @@ impl Bundler<'_> {
             Some((_, swagger_key)) => swagger_key.is_some() || !self.is_swagger,
             None => false,
         };
-        let is_local = target.document == 0 && (!self.things_move || !can_be_component);
-        let own_home = || self.homes.get(&target.key()).filter(|known| known.starts_with(&*home(kind, "")));
+        // Most extensions are not published, so nothing that is may point into one.
+        let may_go = self.selection.is_published() && pointer::steps(&target.pointer).any(|step| is_extension(&step));
+        let is_local = target.document == 0 && !may_go && (!self.things_move || !can_be_component);
+        let own_home = || self.homes.get(&target.address()).filter(|known| known.starts_with(&*home(kind, "")));
         match own_home() {
             _ if kind == Kind::Extension && is_local => Fate::Link(["#", &target.pointer].concat().into()),
             _ if !can_be_component => Fate::Inline(target),
             Some(known) => Fate::Link(known.clone()),
             None if is_local && !target.pointer.is_empty() => Fate::Link(["#", &target.pointer].concat().into()),
             // A second kind of use of one target, or a Swagger parameter whose meaning depends on where it stands.
-            None if kind != Kind::Schema && (self.is_swagger || self.homes.contains_key(&target.key())) => {
+            None if kind != Kind::Schema && (self.is_swagger || self.homes.contains_key(&target.address())) => {
                 Fate::Inline(target)
             }
             None => Fate::Link(self.adopt(target, kind)),
@@ -306,7 +333,7 @@ impl Bundler<'_> {
         let is_named = kind.collection().is_some_and(|(key, swagger)| {
             parent.strip_prefix("/components/") == Some(key) || swagger.is_some_and(|key| parent.get(1..) == Some(key))
         });
-        is_named || self.homes.get(&target.key()).is_some_and(|known| known.starts_with(&*home(kind, "")))
+        is_named || self.homes.get(&target.address()).is_some_and(|known| known.starts_with(&*home(kind, "")))
     }
 
     /// Makes `target` a component, named after its key or its file.
@@ -337,7 +364,7 @@ impl Bundler<'_> {
             name = format!("{base}_{suffix}");
         }
         let pointer = home(kind, &name);
-        self.homes.insert(target.key(), pointer.clone());
+        self.homes.insert(target.address(), pointer.clone());
         self.adopted.push((kind, name, target.node));
         pointer
     }

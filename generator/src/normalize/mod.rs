@@ -7,10 +7,11 @@ mod repair;
 mod swagger;
 mod validate;
 
-pub use self::filter::{Dropped, Globs, Selection};
+use self::bundle::Bundled;
 use crate::diagnostic::{Report, Severity, Stopped};
 use crate::grammar::Version;
 use crate::load::{Guide, Loaded};
+use crate::selection::Selection;
 use crate::tree::Node;
 
 #[derive(Clone, Debug)]
@@ -18,7 +19,6 @@ pub struct Options {
     pub strict: bool,
     /// How grave it is when a referenced document cannot be had.
     pub missing_document: Severity,
-    pub selection: Selection,
 }
 
 pub struct Normalized {
@@ -26,19 +26,22 @@ pub struct Normalized {
     pub version: Version,
     pub document: Node,
     pub guides: Vec<Guide>,
-    pub dropped: Dropped,
 }
 
 pub fn document(
-    Loaded { version, documents, guides }: Loaded,
+    Loaded { version, documents, guides, used_by_removed }: Loaded,
     options: &Options,
+    selection: &Selection,
     report: &mut Report,
 ) -> Result<Normalized, Stopped> {
-    let selection = &options.selection;
-    let may_drop = selection.is_partial() || (!selection.include_internal && report.files.mention(filter::INTERNAL));
+    filter::marks::check_root(&documents.root().node, selection).map_err(|problem| report.stop(problem))?;
+    let may_drop = selection.is_partial()
+        || filter::marks::are_any(&documents, selection)
+        || (selection.is_published() && !used_by_removed.is_empty());
     // A pointer into the middle of the document breaks when what lies around its target moves.
     let things_move = may_drop || version == Version::Swagger2 || repair::renames(&documents.root().node);
-    let mut document = bundle::bundle(documents, version, things_move, options.missing_document, report)?;
+    let Bundled { root: mut document, homes } =
+        bundle::bundle(documents, version, selection, things_move, options.missing_document, report)?;
     if options.strict {
         validate::document(&document, version, report);
         report.check()?;
@@ -47,11 +50,20 @@ pub fn document(
         repair::merge_extra_paths(&mut document);
     }
     repair::document(&mut document, version, report);
-    if version == Version::Swagger2 {
-        document = swagger::convert(&document, report);
+    if may_drop {
+        filter::marks::read(&mut document, selection);
     }
-    let dropped = if may_drop { filter::apply(&mut document, selection, report)? } else { Dropped::default() };
+    if version == Version::Swagger2 {
+        document = swagger::convert(&document, may_drop, report);
+    }
+    if may_drop {
+        let once_used: Vec<_> = used_by_removed.iter().filter_map(|address| homes.get(address).cloned()).collect();
+        filter::drop_unwanted(&mut document, &once_used, selection, report)?;
+    }
+    if selection.is_published() {
+        filter::keep_docs_only(&mut document, selection, report);
+    }
     consistency::check(&document, report);
     report.check()?;
-    Ok(Normalized { version, document, guides, dropped })
+    Ok(Normalized { version, document, guides })
 }

@@ -1,7 +1,7 @@
 //! Splits guides, and the long descriptions of the API and its tags, at their Markdown headings.
 
 use foldhash::HashMap;
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use specbake_runtime::model::{Origin, Section};
 
 use super::Packed;
@@ -16,7 +16,16 @@ pub(super) fn sections<'s>(packed: &'s Packed, guides: &'s [Guide]) -> Vec<Secti
         document.get("info").and_then(|info| info.text_of("description")).map(|text| ("introduction", text));
     let tags = document.items_of("tags").filter_map(|tag| tag.text_of("name").zip(tag.text_of("description")));
     let mut sections = Vec::new();
-    guides.iter().for_each(|guide| split(Origin::Guide, &guide.name, &guide.text, &mut sections));
+    for guide in guides {
+        let first = sections.len();
+        split(Origin::Guide, &guide.name, &guide.text, &mut sections);
+        let opens_with_heading = sections[first].text.trim().is_empty();
+        match (&guide.title, sections.get(first + 1)) {
+            (Some(title), _) => sections[first].heading = title.clone(),
+            (None, Some(next)) if opens_with_heading => sections[first].heading = next.heading.clone(),
+            (None, _) => {}
+        }
+    }
     introduction.into_iter().chain(tags).for_each(|(name, text)| split(Origin::Spec, name, text, &mut sections));
     sections
 }
@@ -32,20 +41,12 @@ fn split<'s>(origin: Origin, page: &'s str, text: &'s str, sections: &mut Vec<Se
     let first = sections.len();
     sections.push(Section { origin, page, heading: page.to_owned(), anchor: String::new(), level: 0, text });
     let (mut start, mut depth) = (0, 0usize);
-    let (mut in_heading, mut title) = (false, None);
-    let options = if origin == Origin::Guide { Options::ENABLE_YAML_STYLE_METADATA_BLOCKS } else { Options::empty() };
-    for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
+    let mut in_heading = false;
+    for (event, range) in Parser::new(text).into_offset_iter() {
         let last = sections.len() - 1;
         match &event {
-            Event::Start(Tag::MetadataBlock(_)) => {
-                title = text[range.clone()]
-                    .lines()
-                    .find_map(|line| line.strip_prefix("title:"))
-                    .map(|title| title.trim().trim_matches(['"', '\'']));
-                start = range.end;
-            }
             Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
-                sections[last].text = &text[start.min(range.start)..range.start];
+                sections[last].text = &text[start..range.start];
                 (start, in_heading) = (range.start, true);
                 sections.push(Section {
                     origin,
@@ -73,12 +74,5 @@ fn split<'s>(origin: Origin, page: &'s str, text: &'s str, sections: &mut Vec<Se
         let count = uses.entry(anchor.clone()).or_default();
         section.anchor = if *count == 0 { anchor } else { format!("{anchor}_{count}") };
         *count += 1;
-    }
-    let opening_heading = sections
-        .get(first + 1)
-        .filter(|_| origin == Origin::Guide && sections[first].text.trim().is_empty())
-        .map(|next| next.heading.clone());
-    if let Some(title) = title.map(str::to_owned).or(opening_heading) {
-        sections[first].heading = title;
     }
 }

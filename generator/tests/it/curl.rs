@@ -1,4 +1,4 @@
-//! The curl commands, run by bash against a mock.
+//! The curl commands, run by bash and by a plain POSIX shell against a mock.
 #![cfg(unix)]
 
 use std::process::Command;
@@ -7,25 +7,33 @@ use serde_json::json;
 
 use crate::support::{Client, Origin, Project, assert_has, serve, serve_example};
 
-/// The request that an operation's command sends.
+/// The request that an operation's command sends, which must be the same from either shell.
 fn sent(client: &mut Client, id: &str) -> String {
+    // On Debian and Ubuntu this is dash, which has nothing but what POSIX asks for.
+    let [posix, bash] = ["sh", "bash"].map(|shell| sent_by(shell, &client.api(id)));
+    assert_eq!(posix, bash);
+    bash
+}
+
+fn sent_by(shell: &str, answer: &str) -> String {
     let (origin, folder) = (Origin::new(), Project::new().with("FILE", "file bytes"));
-    let answer = client.api(id);
     let command = answer.lines().find(|line| line.starts_with("curl ")).unwrap();
     let host = command.split("https://").nth(1).and_then(|rest| rest.split('/').next()).unwrap();
     let script = command
         .replacen(&format!("https://{host}"), &origin.url, 1)
         .replace("{bookId}", "7")
         .replace("{stationId}", "7");
-    let mut bash = Command::new("bash");
-    bash.args(["-c", &script])
-        .current_dir(folder.path(""))
-        .env("API_KEY", "key 1")
-        .env("TOKEN", "token1")
-        .env("no_proxy", "127.0.0.1");
-    assert!(bash.output().unwrap().status.success(), "{script}");
+    let mut shell = Command::new(shell);
+    shell.args(["-c", &script]).current_dir(folder.path(""));
+    shell.env("API_KEY", "key 1").env("TOKEN", "token1").env("no_proxy", "127.0.0.1");
+    assert!(shell.output().unwrap().status.success(), "{script}");
     assert!(!folder.path("ran").exists(), "spec text was run: {script}");
-    origin.requests().concat()
+    // The port and curl's boundary differ from run to run.
+    let request = origin.requests().concat().replace(&origin.url["http://".len()..], "HOST");
+    match request.split_once("boundary=---").and_then(|(_, rest)| rest.lines().next()) {
+        Some(boundary) => request.replace(boundary, "BOUNDARY"),
+        None => request,
+    }
 }
 
 #[test]
@@ -166,4 +174,14 @@ fn hostile_spec_text_arrives_as_text() {
     assert!(sent(&mut client, "POST /json").ends_with(&json!({ "note": text }).to_string()));
     assert_has(&sent(&mut client, "POST /form").to_lowercase(), &["note=%40it%27s", "%0anext"]);
     assert_has(&sent(&mut client, "POST /parts"), &[text]);
+}
+
+#[test]
+fn line_breaks_and_control_characters_arrive_as_they_are() {
+    for text in ["a\n'; touch ran; #", "-n 100% \\n\r\n\u{1b}1\u{9b}é!\n\n", "\n"] {
+        let body = json!({ "content": { "text/plain": { "example": text } } });
+        let spec = json!({ "/a": { "post": { "requestBody": body } } }).to_string().replace('\u{9b}', "\\x9b");
+        let request = sent(&mut serve(&format!("servers: [url: 'https://a.example']\npaths: {spec}")), "POST /a");
+        assert_eq!(request.split_once("\r\n\r\n").unwrap().1, text);
+    }
 }

@@ -69,9 +69,11 @@ fn the_binary_holds_no_path_of_this_machine_and_no_network_code() {
     let bytes = String::from_utf8_lossy(&fs::read(project.path("out")).unwrap()).into_owned();
     let paths = [project.path(""), repository().to_owned(), dirs::home_dir().unwrap().join(".cargo")]
         .map(|path| path.display().to_string());
-    for word in paths.iter().map(String::as_str).chain(["SECRET", "/hyper-", "/rustls-", "/mio-", "/reqwest-"]) {
+    for word in paths.iter().map(String::as_str).chain(["/hyper-", "/rustls-", "/mio-", "/reqwest-"]) {
         assert!(!bytes.contains(word), "the binary holds {word}");
     }
+    let docs = project.embedded(&fs::read(project.path("out")).unwrap(), &["api.yaml"]);
+    assert!(docs.contains("needed_field") && !docs.contains("SECRET") && !paths.iter().any(|path| docs.contains(path)));
 }
 
 #[test]

@@ -100,3 +100,14 @@ fn sigterm_lets_a_request_under_way_finish() {
     assert_eq!(connection.exchange(body).unwrap().0, 200);
     assert!(server.child.wait().unwrap().success());
 }
+
+#[test]
+fn a_message_of_too_many_values_is_refused_and_a_long_one_is_not() {
+    let server = host(&[], None);
+    let with = |unused: Value| {
+        post(&server, "", "tools/call", json!({ "name": "list_groups", "arguments": { "unused": unused } }))
+    };
+    let (status, text) = with(json!(vec![0; 200_000]));
+    assert_eq!((status, text.contains("100000 JSON values")), (413, true));
+    assert_eq!(with("[,\"".repeat(500_000).into()).0, 200);
+}

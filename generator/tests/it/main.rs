@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used, reason = "a failed unwrap is a failed test")]
 
 mod answers;
+mod audit;
 mod cases;
+mod controls;
 mod curl;
 mod diagnostics;
 mod formats;
@@ -16,6 +18,7 @@ mod package;
 mod privacy;
 mod properties;
 mod protocol;
+mod random_marks;
 mod references;
 mod reload;
 mod resources;

@@ -42,7 +42,8 @@ fn the_manual_has_every_flag_and_no_other() {
             .collect()
     };
     let project = Project::new();
-    let mut help = ["generate", "serve", "check", "package"].map(|command| project.run(&[command, "--help"])).concat();
+    let mut help =
+        ["generate", "serve", "check", "package", "export"].map(|command| project.run(&[command, "--help"])).concat();
     project.run(&["generate", &crate::support::example("library.yaml"), "-o", "docs"]);
     help.extend(
         ["search", "api", "schema", "guide"].map(|command| {

@@ -61,10 +61,11 @@ fn a_release_is_just_specbake_package_and_is_reproducible() {
     );
     assert_has(find(&files, ".mcpb:LICENSE"), &["MIT"]);
     assert_has(find(&files, "server.json:"), &["\"npm\"", "\"pypi\"", "releases/download/v4.2.0/", &host]);
-    assert!(
-        files.values().all(|bytes| memchr::memmem::find(bytes, b"/ops/reroute").is_none()),
-        "an internal path shipped"
-    );
+    let servers: Vec<_> = files.iter().filter(|(name, _)| name.ends_with("/acme-parcels-docs")).collect();
+    assert_eq!(servers.len(), 4);
+    for (_, server) in servers {
+        assert_has(&project.embedded(server, &[]), &["/parcels", "!/ops/reroute"]);
+    }
 }
 
 /// Packages the example once by building and once from a prebuilt server, and returns the host's triple.

@@ -118,7 +118,8 @@ components:
       then: {required: [SECRET_b]}
       dependentRequired: {SECRET_b: [a], a: [SECRET_b]}
       properties:
-        a: {items: {x-internal: true, properties: {SECRET_item: {}}}}
+        a: {}
+        SECRET_list: {items: {x-internal: true, properties: {SECRET_item: {}}}}
         id: {x-internal: true}
         SECRET_c: {x-internal: true}
         SECRET_b: {allOf: [{$ref: '#/components/schemas/SECRET_annotated'}, {x-internal: true}]}

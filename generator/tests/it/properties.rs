@@ -53,7 +53,8 @@ fn values_larger_than_a_block_survive_storage() {
     let texts: Vec<String> =
         [8180, 1, 30_000, 8192, 5].iter().map(|&length| "é".repeat(length / 2) + &length.to_string()).collect();
     let project = Project::new().with("api.yaml", format!("{HEAD}x-texts: {}", json!(texts)));
-    let archive = Archive::open(baked(&project.path("api.yaml")).unwrap().to_bytes().leak()).unwrap();
+    let archive = bake(&Options::for_file(project.path("api.yaml")).for_owner()).baked.unwrap();
+    let archive = Archive::open(archive.to_bytes().leak()).unwrap();
     assert_eq!(archive.document().items_of("x-texts").map(|text| text.text().unwrap()).collect::<Vec<_>>(), texts);
 }
 

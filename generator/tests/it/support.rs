@@ -102,6 +102,15 @@ impl Project {
         }))
     }
 
+    /// The archive in a built server, unpacked. Packed, it would hide a secret from any search.
+    #[track_caller]
+    pub fn embedded(&self, server: &[u8], arguments: &[&str]) -> String {
+        let (docs, _) = self.shipped(arguments);
+        let archive = fs::read(self.path("crate/src/docs.specbake")).unwrap();
+        assert!(memchr::memmem::find(server, &archive).is_some(), "the server holds other docs");
+        docs
+    }
+
     /// The archive that `generate` would ship, unpacked, and what `generate` said.
     #[track_caller]
     pub fn shipped(&self, arguments: &[&str]) -> (String, String) {

@@ -14,7 +14,7 @@ pub use self::serving::{Formats, HttpOptions, Serving, TOKEN_VARIABLE};
 use crate::archive::Archive;
 use crate::mcp::{Docs, arguments};
 use crate::tools::{Answer, Call, LONGEST_ARGUMENT, ToolFormat};
-use crate::view::Refusal;
+use crate::view::{Refusal, printable};
 
 /// What a generated `main.rs` holds.
 pub struct Baked {
@@ -101,12 +101,12 @@ fn command(baked: &Baked, archive: &Archive) -> clap::Command {
     let (name, info) = (baked.name, archive.info());
     let about = format!(
         "Offline docs for {} {}\n\nAn MCP client starts this with no arguments and speaks to it on stdio.\nThe commands print the same answers in a shell.",
-        info.title.replace(char::is_control, " "),
-        info.version.replace(char::is_control, " ")
+        printable(info.title),
+        printable(info.version)
     );
     Cli::command()
         .name(name)
-        .version(baked.version)
+        .version(printable(baked.version).into_owned())
         .about(about)
         .after_help(format!("Examples:\n  {name} groups\n  {name} search list\n  {name} config claude-code\n\nTo follow a `More:` line, put its arguments in quotes:\n  {name} list_groups '{{\"page\":1}}'"))
         .mut_subcommand("guide", |guide| guide.hide(info.guides == 0))

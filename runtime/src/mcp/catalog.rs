@@ -6,14 +6,19 @@ use serde_json::{Value, json};
 use crate::archive::Archive;
 use crate::model::Info;
 use crate::tools::{DEEPEST, MOST_HITS};
+use crate::view::printable;
 use crate::view::resource::OutputFormat;
 use crate::view::resource::{TEMPLATES, Template};
 
 pub(crate) const RELOAD: &str = "reload_document";
 
 fn title(info: &Info<'_>) -> String {
-    let title = info.title.split_whitespace().collect::<Vec<_>>().join(" ");
+    let title = printable(info.title).split_whitespace().collect::<Vec<_>>().join(" ");
     if title.is_empty() { "OpenAPI".to_owned() } else { title.chars().take(200).collect() }
+}
+
+pub(super) fn version(info: &Info<'_>) -> String {
+    printable(info.version).chars().take(100).collect()
 }
 
 pub(super) fn server_name(info: &Info<'_>) -> String {
@@ -26,7 +31,7 @@ pub(super) fn instructions(info: &Info<'_>) -> String {
          In answers, `name?` is optional, and `…` marks what `part` or get_schema gives whole. `More:` lines are calls that work as printed. \
          The raw spec is in the resource templates, from openapi://paths on.",
         title(info),
-        info.version.chars().take(100).collect::<String>()
+        version(info)
     )
 }
 

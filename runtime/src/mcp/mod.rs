@@ -103,8 +103,8 @@ impl ServerHandler for Server {
         let mut result = InitializeResult::new(
             ServerCapabilities::builder().enable_completions().enable_resources().enable_tools().build(),
         );
-        result.server_info =
-            Implementation::new(catalog::server_name(&info), if info.version.is_empty() { "0" } else { info.version });
+        let version = if info.version.is_empty() { "0".to_owned() } else { catalog::version(&info) };
+        result.server_info = Implementation::new(catalog::server_name(&info), version);
         result.instructions = Some(catalog::instructions(&info));
         result
     }

@@ -11,6 +11,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::from_slice;
 
+use super::MOST_VALUES;
+
 /// Just enough of a message to route it, or to answer it when the rest is wrong.
 #[derive(Deserialize)]
 struct Envelope<'m> {
@@ -28,6 +30,25 @@ pub(super) enum Parsed {
     Ignored,
 }
 
+/// Why a message is refused before it is parsed, if it is.
+pub(super) fn oversize(bytes: &[u8]) -> Option<String> {
+    if bytes.len() <= MOST_VALUES {
+        return None;
+    }
+    // Each value but the first follows one of these marks.
+    let (mut values, mut is_in_string) = (1, false);
+    let mut rest = bytes.iter();
+    while let Some(byte) = rest.next() {
+        match byte {
+            b'\\' => _ = rest.next(),
+            b'"' => is_in_string = !is_in_string,
+            b',' | b'[' | b'{' if !is_in_string => values += 1,
+            _ => {}
+        }
+    }
+    (values > MOST_VALUES).then(|| format!("A message may hold at most {MOST_VALUES} JSON values."))
+}
+
 pub(super) fn parse(bytes: &[u8]) -> Parsed {
     let refused = |error, id| Parsed::Refused(ServerJsonRpcMessage::error(error, id));
     let envelope: Envelope<'_> = match from_slice(bytes) {
@@ -37,6 +58,9 @@ pub(super) fn parse(bytes: &[u8]) -> Parsed {
         }
         Err(error) => return refused(ErrorData::parse_error(format!("This is not JSON: {error}"), None), None),
     };
+    if let Some(problem) = oversize(bytes) {
+        return refused(ErrorData::invalid_request(problem, None), envelope.id);
+    }
     match (envelope.method.as_deref(), envelope.id) {
         (Some(method), Some(id)) => match request(method, bytes) {
             Ok(request) => Parsed::Message(ClientJsonRpcMessage::request(request, id)),

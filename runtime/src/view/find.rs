@@ -69,7 +69,7 @@ pub(super) fn operation(archive: &Archive, arguments: &ApiArguments) -> Result<F
             }
             _ => format!("`{name}` fits several operations. Give one of these as `id`: {}", list(&fitting)),
         };
-        refusal.get_or_insert(Refusal(problem));
+        refusal.get_or_insert(Refusal(super::printable(&problem).into_owned()));
     }
     Err(refusal.unwrap_or_else(|| unknown_operation(archive, first)))
 }

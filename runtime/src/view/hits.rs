@@ -1,6 +1,6 @@
 //! Chooses what a search lists: filters first, then exact names, ranked hits and the lookups that they need.
 
-use super::uses::{self, Use};
+use super::uses::{self, Budget, Use};
 use super::{Refusal, find};
 use crate::archive::{Archive, RowId};
 use crate::model::{Direction, FieldNameId, NamedSchemaId, OperationId, Role, digest};
@@ -115,10 +115,8 @@ fn lead_with_field(archive: &Archive, text: &str, hits: &mut Vec<Hit>, admits: &
         text.split_whitespace().filter(|_| text.split_whitespace().count() <= MOST_WORDS).filter(is_identifier);
     let Some(row) = identifiers.flat_map(|word| named_outright(archive, Kind::Field, word)).next() else { return };
     let field = archive.row(FieldNameId::new(row as usize));
-    let mut uses: Vec<_> = uses::of_field(archive, &field)
-        .filter(|found| admits(found.operation.index() as u32))
-        .take(LOOKED_AT)
-        .collect();
+    let (admits, budget) = (|id: OperationId| admits(id.index() as u32), Budget::default());
+    let mut uses: Vec<_> = uses::of_field(archive, &field, &admits, &budget).take(LOOKED_AT).collect();
     let place = |found: &Use| {
         hits.iter().position(|hit| hit.document as usize == found.operation.index()).unwrap_or(usize::MAX)
     };

@@ -1,5 +1,6 @@
 //! Turns the archive into answers. Nothing here knows of MCP.
 
+mod controls;
 mod find;
 mod hits;
 pub(crate) mod json;
@@ -13,6 +14,7 @@ pub(crate) mod text;
 mod tree;
 mod uses;
 
+pub use self::controls::{printable, printable_lines};
 pub use self::nearest::nearest;
 
 /// Why there is no answer, in words that tell the caller what to try instead.
@@ -27,6 +29,8 @@ impl Refusal {
 
     fn suggesting(problem: &str, nearest: &[impl AsRef<str>]) -> Self {
         let names: Vec<_> = nearest.iter().map(|name| prose::clip(name.as_ref(), 400)).collect();
-        Self(if names.is_empty() { problem.to_owned() } else { format!("{problem} Nearest: {}", names.join(", ")) })
+        let text =
+            if names.is_empty() { problem.to_owned() } else { format!("{problem} Nearest: {}", names.join(", ")) };
+        Self(printable(&text).into_owned())
     }
 }

@@ -11,11 +11,7 @@ pub(super) fn clip(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// Appends a name or a value, which must not be able to start a line of its own.
 pub(super) fn push_inline(out: &mut String, text: &str) {
-    if text.bytes().any(|b| b < b' ') {
-        out.extend(text.chars().map(|c| if c < ' ' { ' ' } else { c }));
-    } else {
-        out.push_str(text);
-    }
+    out.push_str(&super::printable(text));
 }
 
 /// Appends `text` whole, each line indented.

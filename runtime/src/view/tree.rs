@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use super::controls::{is_control, may_start_control};
 use crate::archive::{Content, Value};
 
 pub(crate) type Entries<'a> = Vec<(&'a str, Tree<'a>)>;
@@ -64,6 +65,13 @@ impl<'a> Tree<'a> {
         (writer.out.len() <= limit).then_some(writer.out)
     }
 
+    /// Whether its indented JSON stays within `limit` bytes.
+    pub fn fits(self, limit: usize) -> bool {
+        let mut writer = Writer { out: String::new(), relink: as_written, limit };
+        writer.json(self, Some(0));
+        writer.out.len() <= limit
+    }
+
     pub fn pretty(self) -> String {
         self.json(as_written, true)
     }
@@ -93,21 +101,25 @@ impl<'a> Tree<'a> {
 }
 
 /// Appends `text` as a JSON string, which is also a YAML one.
-pub(super) fn push_quoted(out: &mut String, mut text: &str) {
+pub(super) fn push_quoted(out: &mut String, text: &str) {
     out.push('"');
-    while let Some(at) = text.bytes().position(|b| b < b' ' || b == b'"' || b == b'\\') {
-        out.push_str(&text[..at]);
-        match text.as_bytes()[at] {
-            b'\n' => out.push_str("\\n"),
-            b'\r' => out.push_str("\\r"),
-            b'\t' => out.push_str("\\t"),
-            b'"' => out.push_str("\\\""),
-            b'\\' => out.push_str("\\\\"),
-            control => _ = write!(out, "\\u{control:04x}"),
+    let mut written = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        if byte != b'"' && byte != b'\\' && !may_start_control(byte) {
+            continue;
         }
-        text = &text[at + 1..];
+        let Some(c) = text[at..].chars().next().filter(|&c| c.is_ascii() || is_control(c)) else { continue };
+        out.push_str(&text[written..at]);
+        match c {
+            '\n' => out.push_str("\\n"),
+            '\r' => out.push_str("\\r"),
+            '\t' => out.push_str("\\t"),
+            '"' | '\\' => out.extend(['\\', c]),
+            control => _ = write!(out, "\\u{:04x}", u32::from(control)),
+        }
+        written = at + c.len_utf8();
     }
-    out.push_str(text);
+    out.push_str(&text[written..]);
     out.push('"');
 }
 
@@ -237,7 +249,7 @@ impl Writer {
 }
 
 fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    is_control(c) || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Whether a literal block scalar with no further indicators gives `text` back.

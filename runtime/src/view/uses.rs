@@ -1,5 +1,6 @@
 //! Finds the operations that accept or return something, nearest first, by walking the baked links upward.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
@@ -15,12 +16,47 @@ pub(super) struct Use {
     pub path: String,
 }
 
+/// How many links the walks of one call may follow between them. In a cyclic API each walk could cover all of it.
+pub(super) struct Budget(Cell<usize>);
+
+impl Default for Budget {
+    fn default() -> Self {
+        /// Enough for one whole walk over the largest public specs.
+        const LINKS: usize = 200_000;
+        Self(Cell::new(LINKS))
+    }
+}
+
+impl Budget {
+    /// For a call that makes one walk only, which is linear in the API.
+    pub fn unlimited() -> Self {
+        Self(Cell::new(usize::MAX))
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0.get() == 0
+    }
+
+    fn spend(&self, links: usize) {
+        self.0.set(self.0.get().saturating_sub(links));
+    }
+}
+
+/// Which operations a walk may yield.
+pub(super) type Admits<'f> = &'f dyn Fn(OperationId) -> bool;
+
 /// The operations that have a field as a parameter, then those that hold it in a schema.
-pub(super) fn of_field<'a>(archive: &'a Archive, field: &FieldName<'a>) -> impl Iterator<Item = Use> {
+pub(super) fn of_field<'a>(
+    archive: &'a Archive,
+    field: &'a FieldName<'a>,
+    admits: Admits<'a>,
+    budget: &'a Budget,
+) -> impl Iterator<Item = Use> {
     let name = field.name;
     let as_parameter =
         move |&operation| Use { operation, direction: Direction::Request, path: ["parameters.", name].concat() };
-    field.parameters.iter().map(as_parameter).chain(Uses::new(archive, &field.structures, Some(name)))
+    let parameters = field.parameters.iter().filter(|&&operation| admits(operation)).map(as_parameter);
+    parameters.chain(Uses::new(archive, &field.structures, Some(name), admits, budget))
 }
 
 struct Step {
@@ -42,22 +78,44 @@ pub(super) struct Uses<'a> {
     pending: (usize, std::vec::IntoIter<(OperationId, Place)>),
     /// The name of the field that is sought, if it is not a whole structure.
     leaf: Option<&'a str>,
+    admits: Admits<'a>,
+    budget: &'a Budget,
 }
 
 impl<'a> Uses<'a> {
-    pub fn new(archive: &'a Archive, starts: &[(StructureId, Direction)], leaf: Option<&'a str>) -> Self {
+    pub fn new(
+        archive: &'a Archive,
+        starts: &[(StructureId, Direction)],
+        leaf: Option<&'a str>,
+        admits: Admits<'a>,
+        budget: &'a Budget,
+    ) -> Self {
         let steps: Vec<_> = starts
             .iter()
             .map(|&(structure, direction)| Step { structure, direction, field: None, next: None })
             .collect();
         let (queue, visited) = ((0..steps.len()).collect(), starts.iter().copied().collect());
-        Self { archive, steps, queue, visited, listed: HashSet::default(), pending: (0, Vec::new().into_iter()), leaf }
+        Self {
+            archive,
+            steps,
+            queue,
+            visited,
+            listed: HashSet::default(),
+            pending: (0, Vec::new().into_iter()),
+            leaf,
+            admits,
+            budget,
+        }
     }
 
     fn advance(&mut self) -> Option<()> {
+        if self.budget.is_spent() {
+            return None;
+        }
         let at = self.queue.pop_front()?;
         let Step { structure, direction, .. } = self.steps[at];
         let users = self.archive.row(UsersId::new(structure.index()));
+        self.budget.spend(1 + users.structures.len() + users.operations.len());
         for holder in users.structures {
             let Some(direction) = holder.direction.meet(direction) else { continue };
             if !self.visited.contains(&(holder.structure, Direction::Both))
@@ -102,6 +160,9 @@ impl Iterator for Uses<'_> {
                 self.advance()?;
                 continue;
             };
+            if !(self.admits)(operation) {
+                continue;
+            }
             let is_response = matches!(place, Place::Response(_));
             let direction = if is_response { Direction::Response } else { Direction::Request };
             let travels = self.steps[self.pending.0].direction;

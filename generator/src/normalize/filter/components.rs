@@ -1,104 +1,150 @@
 //! Drops the components that only dropped parts used.
+//!
+//! A component stays if a public part leads to it, if it is a subtype of one that stays, or if it is an orphan: one that
+//! nothing ever used, and that holds nothing which is dropped.
 
 use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
 
 use super::graph::Graph;
-use super::{Dropped, Selection};
-use crate::diagnostic::{Diagnostic, Report, quoted};
+use super::kept;
+use super::marks::{self, is_marked};
+use crate::diagnostic::{Reason, Report};
 use crate::grammar::{Kind, Place, component_pointer, is_extension};
+use crate::selection::Selection;
 use crate::tree::{Node, Value};
+
+/// Components, by pointer.
+type Pointers = HashSet<EcoString>;
+
+struct Sweep<'n> {
+    /// The document without its dropped parts.
+    graph: Graph<'n>,
+    marked: Pointers,
+    /// What some part used before anything was dropped.
+    had_users: Pointers,
+}
 
 pub(super) fn drop_unused(
     root: &mut Node,
-    before: &Graph<'_>,
+    before: &Node,
+    once_used: &[EcoString],
     selection: &Selection,
-    dropped: &mut Dropped,
     report: &mut Report,
 ) {
-    let snapshot = root.clone();
-    let after = Graph::new(&snapshot);
-    let is_hidden = |pointer: &str| before.components.get(pointer).is_some_and(|(node, _)| selection.hides(node));
-    // A mapping or an extension that names an internal schema can do without it.
-    let needs = |node: &Node, place| !matches!(&node.value, Value::Ref(pointer) if is_hidden(pointer) && matches!(place, Place::One(Kind::Mapping | Kind::Extension)));
-
-    // What nothing ever used is public on its own account, unless only a part of the API is wanted.
-    let hidden = before.components.values().filter(|(node, _)| selection.hides(node)).copied();
-    let had_users = before.reach(before.outside().into_iter().chain(hidden).collect(), |_, _| true);
-    let mut kept: HashSet<EcoString> = HashSet::default();
-    let mut pending: Vec<&EcoString> = after
-        .components
-        .keys()
-        .filter(|pointer| !selection.is_partial() && !had_users.contains(*pointer) && !is_hidden(pointer))
-        .collect();
-    let parents = |node: &'_ Node| {
-        node.items_of("allOf").iter().filter_map(|member| Some(member.reference()?.0.clone())).collect::<Vec<_>>()
-    };
-    let mut family: HashSet<EcoString> = after
-        .components
-        .iter()
-        .filter(|(_, (node, _))| {
-            [*node].into_iter().chain(node.items_of("allOf")).any(|part| part.has("discriminator"))
-        })
-        .map(|(pointer, _)| pointer.clone())
-        .collect();
-    // An orphan that extends or holds a dropped part is that part's, not the public's.
-    let public = after.reach(after.outside(), needs);
-    let mut holders = HashMap::<EcoString, Vec<&EcoString>>::default();
-    for &orphan in &pending {
-        let (node, place) = after.components[orphan];
-        Graph::named_by(node, place, &needs).into_iter().for_each(|held| holders.entry(held).or_default().push(orphan));
+    let after = root.clone();
+    let sweep = Sweep::new(Graph::new(before), Graph::new(&after), once_used);
+    let mut staying = sweep.graph.reach(sweep.graph.outside(), |node, place| sweep.is_needed(node, place));
+    // Where only a part of the API is wanted, what none of it uses is not.
+    if !selection.is_partial() {
+        let orphans = sweep.public_orphans(&staying);
+        sweep.add(&mut staying, orphans);
     }
-    let mut tainted: Vec<&EcoString> = holders
-        .keys()
-        .filter(|held| !public.contains(*held) && (had_users.contains(*held) || is_hidden(held)))
-        .collect();
-    let mut private = HashSet::default();
-    while let Some(held) = tainted.pop() {
-        tainted.extend(holders.get(held).into_iter().flatten().filter(|&&holder| private.insert(holder)));
-    }
-    pending.retain(|orphan| !private.contains(orphan));
-    loop {
-        kept.extend(pending.iter().map(|&pointer| pointer.clone()));
-        let starts =
-            after.outside().into_iter().chain(kept.iter().filter_map(|pointer| after.components.get(pointer).copied()));
-        kept.extend(after.reach(starts.collect(), needs));
-        // Nothing refers to the subtypes of a schema with a discriminator, yet any of them may be sent or returned.
-        let is_subtype = |(pointer, (node, _)): &(&EcoString, &(&Node, Place))| {
-            !kept.contains(*pointer)
-                && !is_hidden(pointer)
-                && !had_users.contains(*pointer)
-                && parents(node).iter().any(|parent| kept.contains(parent) && family.contains(parent))
-        };
-        pending = after.components.iter().filter(is_subtype).map(|(pointer, _)| pointer).collect();
-        if pending.is_empty() {
-            break;
-        }
-        family.extend(pending.iter().map(|&pointer| pointer.clone()));
-    }
+    sweep.add_subtypes(&mut staying);
 
     let Some(components) = root.get_mut("components") else { return };
     components.retain(|collection, all| {
-        let was_empty = all.entries().is_empty() || is_extension(collection);
-        if was_empty {
+        if all.entries().is_empty() || is_extension(collection) {
             return true;
         }
+        let noun = Place::One(Kind::Components).child(collection).kind().noun();
         all.retain(|name, node| {
-            let is_kept = kept.contains(&component_pointer(collection, name));
-            match (is_kept, selection.hides(node)) {
-                (true, true) => {
-                    let warning = Diagnostic::warning(
-                        "internal_kept",
-                        format!("{} is internal, but a public part uses it, so it ships", quoted(name)),
-                    );
-                    report.push(warning.at(node.at).help("mark what uses it as internal too, or remove the mark"));
-                }
-                (false, true) => dropped.internal += 1,
-                (false, false) => dropped.unused += 1,
-                (true, false) => {}
+            let stays = staying.contains(&component_pointer(collection, name));
+            if !stays {
+                report.leave_out(noun, name, node.at, marks::reason(node).unwrap_or(Reason::Unused));
+            } else if is_marked(node) {
+                report.push(kept(
+                    name,
+                    node,
+                    "a public part uses it",
+                    "mark what uses it as internal too, or remove the mark",
+                ));
             }
-            is_kept
+            stays
         });
         !all.entries().is_empty()
     });
+}
+
+impl<'n> Sweep<'n> {
+    fn new(before: Graph<'_>, graph: Graph<'n>, once_used: &[EcoString]) -> Self {
+        let marked = before.components.iter().filter(|(_, (node, _))| is_marked(node));
+        let marked: Pointers = marked.map(|(pointer, _)| pointer.clone()).collect();
+        let mut users = before.outside();
+        users.extend(marked.iter().chain(once_used).filter_map(|pointer| before.components.get(pointer)));
+        // Shared path items are written in where they are used, and then dropped.
+        users.extend(before.components.values().filter(|(_, place)| *place == Place::One(Kind::PathItem)));
+        let mut had_users = before.reach(users, |_, _| true);
+        had_users.extend(once_used.iter().cloned());
+        Self { graph, marked, had_users }
+    }
+
+    /// Whether a reference keeps its target. A mapping or an extension can do without a marked one.
+    fn is_needed(&self, node: &Node, place: Place) -> bool {
+        match (&node.value, place) {
+            (Value::Ref(pointer), Place::One(Kind::Mapping | Kind::Extension)) => !self.marked.contains(pointer),
+            _ => true,
+        }
+    }
+
+    fn is_orphan(&self, pointer: &str) -> bool {
+        !self.had_users.contains(pointer) && !self.marked.contains(pointer)
+    }
+
+    /// Adds `more` to `staying`, with all that they lead to.
+    fn add(&self, staying: &mut Pointers, more: Vec<&EcoString>) {
+        let starts = more.iter().map(|&pointer| self.graph.components[pointer]).collect();
+        staying.extend(self.graph.reach(starts, |node, place| self.is_needed(node, place)));
+        staying.extend(more.into_iter().cloned());
+    }
+
+    /// An orphan that extends or holds a dropped part, at any remove, is that part's and not the public's.
+    fn public_orphans(&self, staying: &Pointers) -> Vec<&EcoString> {
+        let orphans: Vec<&EcoString> = self.graph.components.keys().filter(|pointer| self.is_orphan(pointer)).collect();
+        let mut holders = HashMap::<EcoString, Vec<&EcoString>>::default();
+        for &orphan in &orphans {
+            let (node, place) = self.graph.components[orphan];
+            for held in Graph::named_by(node, place, &|node, place| self.is_needed(node, place)) {
+                holders.entry(held).or_default().push(orphan);
+            }
+        }
+        let is_dropped = |pointer: &&EcoString| !staying.contains(*pointer) && !self.is_orphan(pointer);
+        let mut open: Vec<&EcoString> = holders.keys().filter(is_dropped).collect();
+        let mut private = HashSet::default();
+        while let Some(held) = open.pop() {
+            for &holder in holders.get(held).into_iter().flatten() {
+                if private.insert(holder) {
+                    open.push(holder);
+                }
+            }
+        }
+        orphans.into_iter().filter(|orphan| !private.contains(orphan)).collect()
+    }
+
+    /// Nothing refers to the subtypes of a schema with a discriminator, yet any of them may be sent or returned.
+    fn add_subtypes(&self, staying: &mut Pointers) {
+        let has_discriminator = |schema: &Node| {
+            schema.has("discriminator") || schema.items_of("allOf").iter().any(|member| member.has("discriminator"))
+        };
+        let components = &self.graph.components;
+        let parents = components.iter().filter(|(_, (node, _))| has_discriminator(node));
+        let mut family: HashSet<&EcoString> = parents.map(|(pointer, _)| pointer).collect();
+        loop {
+            let mut children = Vec::new();
+            for (pointer, (node, _)) in components {
+                let mut parents = node.items_of("allOf").iter().filter_map(Node::reference);
+                if !staying.contains(pointer)
+                    && self.is_orphan(pointer)
+                    && parents.any(|(parent, _)| staying.contains(parent) && family.contains(parent))
+                {
+                    children.push(pointer);
+                }
+            }
+            if children.is_empty() {
+                return;
+            }
+            family.extend(&children);
+            self.add(staying, children);
+        }
+    }
 }

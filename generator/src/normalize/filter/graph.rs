@@ -78,26 +78,24 @@ impl<'n> Graph<'n> {
             if let Value::Ref(pointer) = &node.value {
                 named.push(pointer.clone());
             }
-            named.extend(Self::schemes(node).filter(|_| place == Place::One(Kind::Operation)));
+            if place == Place::One(Kind::Requirement) {
+                named.extend(node.entries().iter().map(|(name, _)| component_pointer("securitySchemes", name)));
+            }
             true
         });
         named
     }
 
-    fn schemes(holder: &Node) -> impl Iterator<Item = EcoString> {
-        holder
-            .items_of("security")
-            .iter()
-            .flat_map(Node::entries)
-            .map(|(name, _)| component_pointer("securitySchemes", name))
-    }
-
-    /// The components that `open` leads to, and the security schemes of the whole API.
+    /// The components that `open` leads to.
     pub fn reach(&self, mut open: Vec<(&'n Node, Place)>, enters: impl Fn(&Node, Place) -> bool) -> HashSet<EcoString> {
-        let mut reached: HashSet<EcoString> = Self::schemes(self.root).collect();
+        let mut reached = HashSet::default();
         while let Some((node, place)) = open.pop() {
             for pointer in Self::named_by(node, place, &enters) {
-                open.extend(self.components.get(&pointer).filter(|_| reached.insert(pointer)));
+                if let Some(&component) = self.components.get(&pointer)
+                    && reached.insert(pointer)
+                {
+                    open.push(component);
+                }
             }
         }
         reached

@@ -1,87 +1,60 @@
-//! Takes out what must not ship: internal parts, and the operations outside the chosen tags and paths.
+//! Decides what of a spec is published. It works on the source, before anything is derived from it, so what is dropped
+//! here is in no byte of the archive.
 //!
-//! It works on the source, before anything is derived from it, so what is dropped here is in no byte
-//! of the archive.
+//! After [`drop_unwanted`], these hold:
+//!
+//! 1. No marked or unselected operation is left (`operations`).
+//! 2. No other marked part is left, unless a public call cannot do without it. Then there is an `internal_kept`
+//!    warning (`parts`, `properties`, `security`, `components`).
+//! 3. Nothing is left that only dropped parts used: no component, tag or scope (`components`, `mentions`, `security`).
+//! 4. Nothing but prose names a dropped part: no rule, example, link or mapping (`parts`, `examples`, `mentions`).
+//! 5. Every reference that led somewhere still does.
+//!
+//! After [`keep_docs_only`], no comment is left, and no extension but those that specbake uses or the owner named.
 
 mod components;
 mod examples;
+mod extras;
 mod graph;
+pub(super) mod marks;
 mod mentions;
 mod operations;
 mod parts;
 mod properties;
+mod security;
+#[cfg(test)]
+mod tests;
 
-use globset::{Glob, GlobSet};
+use ecow::EcoString;
 
-use self::graph::Graph;
-use crate::diagnostic::{Diagnostic, Report, Stopped};
+pub(super) use self::extras::{is_baked, keep_docs_only};
+use crate::diagnostic::{Diagnostic, Report, Stopped, quoted};
+use crate::selection::Selection;
 use crate::tree::Node;
 
-pub(super) const INTERNAL: &str = "x-internal";
-
-/// Which part of an API to bake.
-#[derive(Clone, Debug, Default)]
-pub struct Selection {
-    pub include_internal: bool,
-    pub only_tags: Vec<String>,
-    pub skip_tags: Vec<String>,
-    pub only_paths: Globs,
-    pub skip_paths: Globs,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Globs {
-    set: GlobSet,
-    written: Vec<String>,
-}
-
-impl Globs {
-    pub fn new(written: Vec<String>) -> Result<Self, globset::Error> {
-        // In a path, braces mark a parameter and not a choice.
-        let glob = |pattern: &String| Glob::new(&pattern.replace('{', "[{]").replace('}', "[}]"));
-        Ok(Self { set: GlobSet::new(written.iter().map(glob).collect::<Result<Vec<_>, _>>()?)?, written })
-    }
-}
-
-impl Selection {
-    pub(super) fn is_partial(&self) -> bool {
-        !(self.only_tags.is_empty()
-            && self.skip_tags.is_empty()
-            && self.only_paths.set.is_empty()
-            && self.skip_paths.set.is_empty())
-    }
-
-    fn hides(&self, node: &Node) -> bool {
-        !self.include_internal && node.flag(INTERNAL)
-    }
-}
-
-/// How much was left out.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Dropped {
-    /// Parts marked internal, whatever their kind.
-    pub internal: usize,
-    /// Operations outside the chosen tags and paths.
-    pub unselected: usize,
-    /// Components that only those used.
-    pub unused: usize,
-}
-
-pub(super) fn apply(root: &mut Node, selection: &Selection, report: &mut Report) -> Result<Dropped, Stopped> {
+/// `root` has had its marks [read](marks::read). `once_used` are components whose users have gone already.
+pub(super) fn drop_unwanted(
+    root: &mut Node,
+    once_used: &[EcoString],
+    selection: &Selection,
+    report: &mut Report,
+) -> Result<(), Stopped> {
     operations::check_selection(root, selection).map_err(|problem| report.stop(problem))?;
+    marks::settle(root);
     let before = root.clone();
-    let mut dropped = Dropped::default();
-    let remaining = operations::drop_unwanted(root, selection, &mut dropped);
-    if remaining == 0 && dropped.unselected > 0 {
-        return Err(report.stop(
-            Diagnostic::error("filter", "the filters leave no operation")
-                .help("widen them; in a path glob `*` also matches `/`"),
-        ));
-    }
-    if !selection.include_internal {
-        parts::drop_internal(root, &mut dropped, report);
-    }
-    components::drop_unused(root, &Graph::new(&before), selection, &mut dropped, report);
-    mentions::drop_stale(root, &before, selection);
-    Ok(dropped)
+    operations::drop_unwanted(root, selection, report)?;
+    security::drop_marked_ways(root, &before, report);
+    parts::drop_marked(root, report);
+    components::drop_unused(root, &before, once_used, selection, report);
+    security::drop_unused_scopes(root, &before, report);
+    marks::clear(root);
+    mentions::drop_stale(root, &before, report);
+    Ok(())
+}
+
+/// Says that a marked part ships after all, and why.
+fn kept(name: &str, part: &Node, because: &str, help: &str) -> Diagnostic {
+    Diagnostic::warning("internal_kept", format!("{} is internal, but {because}, so it ships", quoted(name)))
+        .at(part.at)
+        .help(help)
 }

@@ -4,23 +4,27 @@ mod payload;
 mod schema;
 mod security;
 
+use ecow::EcoString;
 use foldhash::HashMap;
 use specbake_runtime::pointer;
 
 use self::payload::{body, form, is_payload, parameter, response};
+use super::filter::marks;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::grammar::{is_extension, is_method};
 use crate::tree::{Node, Value};
 
 struct Converter<'r> {
     root: &'r Node,
+    /// Whether the filter runs next, and has to know what each written-in part was.
+    notes_origins: bool,
     parameters: HashMap<&'r str, &'r Node>,
     responses: HashMap<&'r str, &'r Node>,
 }
 
-pub(super) fn convert(root: &Node, report: &mut Report) -> Node {
+pub(super) fn convert(root: &Node, notes_origins: bool, report: &mut Report) -> Node {
     let index = |key| root.entries_of(key).iter().map(|(name, node)| (name.as_str(), node)).collect();
-    let converter = Converter { root, parameters: index("parameters"), responses: index("responses") };
+    let converter = Converter { root, notes_origins, parameters: index("parameters"), responses: index("responses") };
     let mut converted = Node::object([("openapi", Node::from("3.0.0"))]).placed(root.at);
     for (key, node) in root.entries() {
         match key.as_str() {
@@ -51,8 +55,13 @@ pub(super) fn convert(root: &Node, report: &mut Report) -> Node {
     converted
 }
 
+/// Where a shared `in: body` parameter ends up.
+fn as_body(pointer: &EcoString) -> EcoString {
+    pointer.replacen("/parameters/", "/requestBodies/", 1)
+}
+
 /// An object with the same keys and each value changed.
-fn mapped(map: &Node, mut change: impl FnMut(&str, &Node) -> Node) -> Node {
+fn mapped<'n>(map: &'n Node, mut change: impl FnMut(&str, &'n Node) -> Node) -> Node {
     Node::object(map.entries().iter().map(|(key, node)| (key.clone(), change(key, node).placed(node.at))))
         .placed(map.at)
 }
@@ -71,7 +80,7 @@ impl<'r> Converter<'r> {
             match node.text_of("in") {
                 Some("body") => add("requestBodies", name, body(node, &consumes)),
                 Some("formData") => {}
-                _ => add("parameters", name, parameter(self.follow(node, &self.parameters))),
+                _ => add("parameters", name, parameter(&self.written_in(node, &self.parameters))),
             }
         }
         self.root
@@ -132,10 +141,30 @@ impl<'r> Converter<'r> {
         Some(Node::array([Node::object([("url", Node::from(&*url)), ("variables", Node::object(variables))])]))
     }
 
-    /// The end of a chain of references among `shared`, or the last one that can be followed.
-    fn follow(&self, node: &'r Node, shared: &HashMap<&'r str, &'r Node>) -> &'r Node {
+    /// `node`, and each of `shared` along the chain of references that starts at it.
+    fn chain(node: &'r Node, shared: &HashMap<&'r str, &'r Node>) -> impl Iterator<Item = &'r Node> {
         let next = |node: &&'r Node| shared.get(&*pointer::component(node.reference()?.0)?.1).copied();
-        std::iter::successors(Some(node), next).take(64).last().unwrap_or(node)
+        std::iter::successors(Some(node), next).take(crate::limits::NESTING)
+    }
+
+    /// The end of a chain of references, or the last one that can be followed.
+    fn follow(&self, node: &'r Node, shared: &HashMap<&'r str, &'r Node>) -> &'r Node {
+        Self::chain(node, shared).last().unwrap_or(node)
+    }
+
+    /// The same, to be written in where it is used. A mark anywhere on the way holds for it.
+    fn written_in(&self, node: &'r Node, shared: &HashMap<&'r str, &'r Node>) -> Node {
+        let mut target = self.follow(node, shared).clone();
+        for link in Self::chain(node, shared) {
+            marks::copy(link, &mut target);
+        }
+        if let Some((pointer, _)) = node.reference()
+            && self.notes_origins
+        {
+            let pointer = if is_payload(&target) { as_body(pointer) } else { pointer.clone() };
+            target.set(marks::ORIGIN, Value::Ref(pointer).into());
+        }
+        target
     }
 
     fn plain_parameters(&self, holder: &'r Node) -> Option<Node> {
@@ -150,7 +179,7 @@ impl<'r> Converter<'r> {
             method if is_method(method) => Some((key.clone(), self.operation(node, item, report))),
             _ => Some((key.clone(), node.clone())),
         };
-        Node::object(item.entries().iter().filter_map(member))
+        Node::object(item.entries().iter().filter_map(member)).placed(item.at)
     }
 
     fn operation(&self, operation: &'r Node, item: &'r Node, report: &mut Report) -> Node {
@@ -167,9 +196,11 @@ impl<'r> Converter<'r> {
                     request.take().into_iter().for_each(|body| converted.set("requestBody", body));
                     // A shared response is converted with the root's media types, which this operation may replace.
                     let shares_types = produces == texts(self.root.get("produces"));
-                    let convert = |status: &str, node: &Node| match self.follow(node, &self.responses) {
+                    let convert = |status: &str, node: &'r Node| match self.follow(node, &self.responses) {
                         _ if is_extension(status) => node.clone(),
-                        shared if !shares_types && shared.has("schema") => response(shared, &produces),
+                        shared if !shares_types && shared.has("schema") => {
+                            response(&self.written_in(node, &self.responses), &produces)
+                        }
                         _ => response(node, &produces),
                     };
                     converted.set(key, mapped(node, convert));
@@ -202,12 +233,11 @@ impl<'r> Converter<'r> {
             [] => None,
             [(written, target)] if is_body(target) => Some(match written.reference() {
                 Some((pointer, at)) if consumes == texts(self.root.get("consumes")) && self.is_shared_body(pointer) => {
-                    Node::object([(
-                        "$ref",
-                        Node { value: Value::Ref(pointer.replacen("/parameters/", "/requestBodies/", 1)), at },
-                    )])
+                    let mut reference = Node::object([("$ref", Node { value: Value::Ref(as_body(pointer)), at })]);
+                    marks::copy(written, &mut reference);
+                    reference
                 }
-                _ => body(target, &consumes),
+                _ => body(&self.written_in(written, &self.parameters), &consumes),
             }),
             _ => {
                 if let Some((_, extra)) = all.iter().rfind(|(_, target)| is_body(target)) {
@@ -221,7 +251,9 @@ impl<'r> Converter<'r> {
                             .help("describe the request as one `in: body` parameter, or as `formData` alone"),
                     );
                 }
-                Some(form(&all.iter().map(|&(_, target)| target).collect::<Vec<_>>(), &consumes))
+                let fields: Vec<Node> =
+                    all.iter().map(|&(written, _)| self.written_in(written, &self.parameters)).collect();
+                Some(form(&fields, &consumes))
             }
         }
     }

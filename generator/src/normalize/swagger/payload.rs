@@ -99,7 +99,7 @@ pub(super) fn body(parameter: &Node, consumes: &[&str]) -> Node {
 }
 
 /// One body whose fields are these parameters.
-pub(super) fn form(fields: &[&Node], consumes: &[&str]) -> Node {
+pub(super) fn form(fields: &[Node], consumes: &[&str]) -> Node {
     let (mut properties, mut encodings, mut required) = (Node::empty_object(), Node::empty_object(), Vec::new());
     for (field, name) in fields.iter().filter_map(|field| Some((field, field.text_of("name")?))) {
         let mut property = value_schema(field);
@@ -129,7 +129,7 @@ pub(super) fn form(fields: &[&Node], consumes: &[&str]) -> Node {
         media.set("encoding", encodings);
     }
     let has_file = fields.iter().any(|field| {
-        [Some(*field), field.get("items")].into_iter().flatten().any(|node| node.text_of("type") == Some("file"))
+        [Some(field), field.get("items")].into_iter().flatten().any(|node| node.text_of("type") == Some("file"))
     });
     let has_form_fields = fields.iter().any(|field| field.text_of("in") == Some("formData"));
     let default = match (has_file, has_form_fields) {

@@ -6,6 +6,8 @@ use crate::view::tree::{Entries, Tree};
 
 /// The most schemas that one answer writes out. Expansion is exponential on dense graphs.
 const MOST_SCHEMAS: usize = 3000;
+/// Nor may it be longer than this, unless its top level alone is.
+const MOST_BYTES: usize = 512 << 10;
 const MOST_PROPERTIES: usize = 100;
 
 /// The keys that come first, in this order. Any others follow as the spec has them.
@@ -49,14 +51,14 @@ pub(super) struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     /// Runs `build` at the greatest depth that fits. Less depth cuts evenly, where running dry would lose the last fields.
-    pub fn within_bounds<T>(archive: &'a Archive, asked: u8, build: impl Fn(&mut Self) -> T) -> T {
+    pub fn within_bounds(archive: &'a Archive, asked: u8, build: impl Fn(&mut Self) -> Entries<'a>) -> Entries<'a> {
         let mut deepest = asked;
         loop {
             let reason = if deepest == asked { "maxDepth" } else { "size" };
             let fuel = if deepest > 1 { MOST_SCHEMAS } else { usize::MAX };
             let mut expander = Self { document: archive.document(), deepest, reason, fuel, following: Vec::new() };
             let built = build(&mut expander);
-            if expander.fuel > 0 {
+            if deepest <= 1 || (expander.fuel > 0 && Tree::Map(built.clone()).fits(MOST_BYTES)) {
                 return built;
             }
             deepest -= 1;

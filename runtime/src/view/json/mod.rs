@@ -94,10 +94,11 @@ fn search<'a>(archive: &'a Archive, arguments: &SearchArguments) -> Result<Entri
 fn schema<'a>(archive: &'a Archive, arguments: &SchemaArguments) -> Result<Entries<'a>, Refusal> {
     let name = archive.key(archive.row(find::schema(archive, &arguments.name)?).name);
     let source = archive.document().pointer("#/components/schemas").and_then(|schemas| schemas.get(name));
-    let expanded = Expander::within_bounds(archive, arguments.extent.depth(), |expander| {
-        source.map(|source| expander.schema(source, 0))
-    });
-    Ok([("name", Tree::text(name))].into_iter().chain(expanded.map(|schema| ("schema", schema))).collect())
+    Ok(Expander::within_bounds(archive, arguments.extent.depth(), |expander| {
+        let mut entries = vec![("name", Tree::text(name))];
+        entries.extend(source.map(|source| ("schema", expander.schema(source, 0))));
+        entries
+    }))
 }
 
 fn groups(archive: &Archive) -> Entries<'_> {

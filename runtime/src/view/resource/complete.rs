@@ -56,7 +56,11 @@ impl Template {
             "openapi-component-list" => archive.document().get("components"),
             _ => return self.description.to_owned(),
         };
-        format!("{} {}", self.description, keys(listed).take(40).collect::<Vec<_>>().join(", "))
+        format!(
+            "{} {}",
+            self.description,
+            crate::view::printable(&keys(listed).take(40).collect::<Vec<_>>().join(", "))
+        )
     }
 
     pub fn media_type(&self, format: OutputFormat) -> Option<&'static str> {

@@ -4,7 +4,7 @@ use super::uri;
 use crate::archive::{Archive, Value};
 use crate::model::Operation;
 use crate::view::order::{locale_key, sort_by_code};
-use crate::view::{Refusal, route};
+use crate::view::{Refusal, printable, route};
 
 pub(super) fn paths(archive: &Archive) -> String {
     let mut paths: Vec<&str> = route::paths(archive).collect();
@@ -20,7 +20,13 @@ pub(super) fn paths(archive: &Archive) -> String {
         let mut methods: Vec<_> =
             route::operations_at(archive, path).into_iter().map(|id| archive.row(id).method).collect();
         methods.sort_unstable();
-        out.extend(["\n", if methods.is_empty() { "(No methods)" } else { "" }, &methods.join(" "), " ", path]);
+        out.extend([
+            "\n",
+            if methods.is_empty() { "(No methods)" } else { "" },
+            &printable(&methods.join(" ")),
+            " ",
+            &printable(path),
+        ]);
     }
     out
 }
@@ -28,16 +34,16 @@ pub(super) fn paths(archive: &Archive) -> String {
 pub(super) fn methods(archive: &Archive, collection: &str, key: &str, operations: &[Operation<'_>]) -> String {
     let mut operations: Vec<_> = operations.iter().collect();
     operations.sort_by_key(|operation| operation.method);
-    let Some(first) = operations.first() else { return format!("{key} has no operations.") };
+    let Some(first) = operations.first() else { return format!("{} has no operations.", printable(key)) };
     let example = uri::operation(collection, key, first.method);
     let mut out = format!("Hint: read {}/{{method}} for an operation, as in {example}\n", uri::path(collection, key));
     for operation in operations {
         let label = archive.text(operation.summary.or(operation.operation_id));
         out.extend([
             "\n",
-            operation.method,
+            &printable(operation.method),
             if label.is_empty() { "" } else { ": " },
-            &label.trim().replace('\n', " "),
+            &printable(label.trim()),
         ]);
     }
     out
@@ -62,7 +68,7 @@ pub(super) fn component_types(document: Value<'_>) -> Result<String, Refusal> {
             "mediaTypes" => "shared media types",
             _ => "an extension",
         };
-        format!("- {kind}: {explanation}\n")
+        format!("- {}: {explanation}\n", printable(kind))
     };
     let lines: String = kinds.iter().map(line).collect();
     Ok(format!(
@@ -74,10 +80,14 @@ pub(super) fn component_types(document: Value<'_>) -> Result<String, Refusal> {
 pub(super) fn component_names(kind: &str, all: Value<'_>) -> String {
     let mut names: Vec<&str> = all.entries().map(|(name, _)| name).collect();
     sort_by_code(&mut names);
-    let Some(first) = names.first() else { return format!("The spec has no {kind}.") };
-    let lines: String = names.iter().flat_map(|name| ["- ", name, "\n"]).collect();
+    let shown = printable(kind);
+    let Some(first) = names.first() else { return format!("The spec has no {shown}.") };
+    let mut lines = String::new();
+    for name in &names {
+        lines.extend(["- ", &printable(name), "\n"]);
+    }
     format!(
-        "Components in {kind}:\n\n{lines}\nHint: read {}/{{name}} for one, as in {}",
+        "Components in {shown}:\n\n{lines}\nHint: read {}/{{name}} for one, as in {}",
         uri::component_type(kind),
         uri::component(kind, first)
     )

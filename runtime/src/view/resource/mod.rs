@@ -59,6 +59,11 @@ pub fn read(archive: &Archive, uri: &str, format: OutputFormat) -> Result<Vec<It
     items(archive, uri, format).map_err(ReadError::NotFound)
 }
 
+/// The whole normalized source as indented JSON, with its references as pointers.
+pub fn whole_document(archive: &Archive) -> String {
+    Tree::Source(archive.document()).pretty()
+}
+
 fn items(archive: &Archive, uri: Uri<'_>, format: OutputFormat) -> Result<Vec<Item>, Refusal> {
     let document = archive.document();
     let list = |uri, text| Ok(vec![Item { uri, media_type: PLAIN, text }]);

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::pointer::{self, percent_decode};
+use crate::view::controls::is_control;
 
 const SCHEME: &str = "openapi://";
 
@@ -75,12 +76,18 @@ pub(super) fn encode_path(path: &str) -> percent_encoding::PercentEncode<'_> {
 
 /// Escapes only what would end the name, so that names in any script stay readable.
 pub(super) fn encode_name(name: &str) -> Cow<'_, str> {
-    let is_special = |c: char| c.is_ascii_control() || matches!(c, '/' | ',' | '%' | '#' | '?' | ' ');
+    let is_special = |c: char| is_control(c) || matches!(c, '/' | ',' | '%' | '#' | '?' | ' ');
     if !name.contains(is_special) {
         return name.into();
     }
     name.chars()
-        .map(|c| if is_special(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() })
+        .map(|c| {
+            if is_special(c) {
+                utf8_percent_encode(c.encode_utf8(&mut [0; 4]), NON_ALPHANUMERIC).to_string()
+            } else {
+                c.to_string()
+            }
+        })
         .collect::<String>()
         .into()
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::archive::Archive;
 use crate::model::{Credential, Location, Mechanism, Requirement, Scheme, Server};
+use crate::view::printable;
 use crate::view::prose::{clip, push_block, push_inline, push_remark};
 
 /// Writes one `server:` line for each of the first `most` servers. Says whether anything was left out.
@@ -146,12 +147,12 @@ pub(super) fn push_scheme_in_full(archive: &Archive, out: &mut String, scheme: &
     out.push_str(")\n");
     push_block(out, archive.text(scheme.description), 2);
     if let Mechanism::OpenId { url: Some(url) } = scheme.mechanism {
-        push_block(out, &format!("discovery: {}", archive.text(url)), 2);
+        push_block(out, &printable(&format!("discovery: {}", archive.text(url))), 2);
     }
     for flow in &scheme.flows {
         let urls: String =
             flow.urls.iter().map(|&(name, url)| format!(" · {} {}", archive.key(name), archive.text(url))).collect();
-        push_block(out, &format!("flow {}{urls}", archive.key(flow.name)), 2);
+        push_block(out, &printable(&format!("flow {}{urls}", archive.key(flow.name))), 2);
     }
     let mut listed = foldhash::HashSet::default();
     for &(scope, description) in

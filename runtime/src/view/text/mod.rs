@@ -25,12 +25,14 @@ use crate::archive::Archive;
 use crate::tools::Call;
 
 pub(crate) fn answer(archive: &Archive, call: &Call) -> Result<String, Refusal> {
-    match call {
+    let text = match call {
         Call::Search(arguments) => search::answer(archive, arguments),
         Call::Api(arguments) => operation::answer(archive, arguments),
         Call::Schema(arguments) => schema::answer(archive, arguments),
         Call::Groups(page) => groups::answer(archive, page),
         Call::Overview(arguments) => overview::answer(archive, arguments),
         Call::Guide(arguments) => guide::answer(archive, arguments),
-    }
+    };
+    // Prose keeps its lines, so it has not been through `printable` as names have.
+    text.map(super::printable_lines)
 }

@@ -11,7 +11,7 @@ use crate::archive::{Archive, KeyId};
 use crate::model::{Details, Direction, Operation, PayloadId, Role};
 use crate::tools::{ApiArguments, Extent};
 use crate::view::prose::{push_block, push_brief, push_inline, push_remark};
-use crate::view::{Refusal, find};
+use crate::view::{Refusal, find, printable};
 
 const DESCRIPTION_BYTES: usize = 600;
 
@@ -268,5 +268,5 @@ fn error_form(archive: &Archive, id: PayloadId) -> String {
     if payload.unresolved.is_some() {
         form.push_str("unresolved $ref");
     }
-    form.replace(char::is_control, " ")
+    printable(&form).into_owned()
 }

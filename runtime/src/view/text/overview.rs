@@ -8,8 +8,8 @@ use super::page::{More, Pages};
 use crate::archive::Archive;
 use crate::model::{Origin, SectionId};
 use crate::tools::OverviewArguments;
-use crate::view::Refusal;
 use crate::view::prose::{push_block, push_inline, push_remark};
+use crate::view::{Refusal, printable};
 
 pub(super) fn answer(archive: &Archive, arguments: &OverviewArguments) -> Result<String, Refusal> {
     let (part, page) = (arguments.part.as_deref(), arguments.page.number());
@@ -20,7 +20,7 @@ pub(super) fn answer(archive: &Archive, arguments: &OverviewArguments) -> Result
     let (info, document) = (archive.info(), archive.document());
     let text_at = |pointer| document.pointer(pointer).and_then(|value| value.text()).unwrap_or_default();
     let mut out = String::new();
-    push_block(&mut out, format!("{} {}", info.title, info.version).trim(), 0);
+    push_block(&mut out, printable(&format!("{} {}", info.title, info.version)).trim(), 0);
     _ = writeln!(
         out,
         "operations: {} · webhooks: {} · schemas: {}",

@@ -111,6 +111,10 @@ impl Pages {
             page = take_page(&mut rest, room, most_lines);
         }
         let mut out = String::with_capacity(page.len() + closing.len() + 2 * HINT_BYTES);
+        // Only we may say what to call next, whatever a tag is named and wherever a long line is cut.
+        if page.starts_with("More: ") {
+            out.push(' ');
+        }
         out.push_str(page);
         if number == 1 {
             out.push_str(closing);

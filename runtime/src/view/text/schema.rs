@@ -13,8 +13,8 @@ use crate::model::Direction::Both;
 use crate::model::{Direction, NamedSchema, NamedSchemaId};
 use crate::tools::{Extent, SchemaArguments};
 use crate::view::prose::{push_block, push_inline, push_remark};
-use crate::view::uses::Uses;
-use crate::view::{Refusal, find};
+use crate::view::uses::{Budget, Uses};
+use crate::view::{Refusal, find, printable};
 
 /// The `part` that all of a schema's fields lie under.
 const FIELDS: &str = "fields";
@@ -39,7 +39,7 @@ fn block<'a>(archive: &'a Archive, named: &NamedSchema) -> Block<'a> {
 }
 
 fn push_whole(archive: &Archive, out: &mut String, named: &NamedSchema, extent: &Extent, call: &More) -> Vec<More> {
-    let mut line = archive.key(named.name).replace(char::is_control, " ");
+    let mut line = printable(archive.key(named.name)).into_owned();
     let description = archive.text(archive.get(named.schema).description);
     let is_description_cut = push_remark(&mut line, description, 600);
     push_block(out, &line, 0);
@@ -75,7 +75,7 @@ fn push_part(
     extent: &Extent,
     call: &More,
 ) -> Result<Vec<More>, Refusal> {
-    push_block(out, &archive.key(named.name).replace(char::is_control, " "), 0);
+    push_block(out, &printable(archive.key(named.name)), 0);
     let start = out.len();
     match part {
         "description" => push_block(out, archive.text(archive.get(named.schema).description), 0),
@@ -122,7 +122,8 @@ fn push_relations(
 
     let starts: Vec<_> = archive.get(named.schema).structure.map(|id| (id, Both)).into_iter().collect();
     // Look further than is shown, so that a run of uses in one direction does not hide the other.
-    let uses: Vec<_> = Uses::new(archive, &starts, None).take(most_uses.saturating_mul(8)).collect();
+    let uses: Vec<_> =
+        Uses::new(archive, &starts, None, &|_| true, &Budget::unlimited()).take(most_uses.saturating_mul(8)).collect();
     out.push_str(if uses.is_empty() { "No operation uses it directly.\n" } else { "Used by\n" });
     let mut is_cut = named.children.len().max(named.parents.len()) > most_names;
     for direction in [Direction::Request, Direction::Response] {

@@ -3,14 +3,14 @@
 use clap::ValueEnum;
 
 use super::guide;
-use super::page::{More, Pages};
+use super::page::{More, Pages, ROOM};
 use crate::archive::{Archive, RowId};
 use crate::model::{Direction, FieldNameId, NamedSchemaId, Operation, OperationId, Role, SectionId};
 use crate::search::{Hit, Kind, Query, rank};
 use crate::tools::SearchArguments;
 use crate::view::hits::{self, Filter, Listing};
 use crate::view::prose::{clip, push_inline, push_remark};
-use crate::view::uses::{self, Use};
+use crate::view::uses::{self, Budget, Use};
 use crate::view::{Refusal, find};
 
 pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<String, Refusal> {
@@ -28,7 +28,17 @@ pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<S
             let is_exact = !hits::named_outright(archive, kind, arguments.query()).is_empty();
             let fields = rows.map(FieldNameId::new);
             let (listed, each) = if is_exact { (1, wanted.saturating_add(1)) } else { (usize::MAX, 3) };
-            fields.clone().take(listed).for_each(|id| push_field_lines(archive, &mut text, id, &filter, each));
+            let budget = if is_exact { Budget::unlimited() } else { Budget::default() };
+            for id in fields.clone().take(listed) {
+                push_field_lines(archive, &mut text, id, &filter, each, &budget);
+                if budget.is_spent() {
+                    if text.lines().count() < wanted {
+                        return too_many_fields(&text, arguments);
+                    }
+                    goes_on = true;
+                    break;
+                }
+            }
             let similar: Vec<_> = fields.skip(listed).take(8).map(|id| archive.row(id).name).collect();
             if !similar.is_empty() {
                 goes_on = false;
@@ -54,6 +64,16 @@ pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<S
         .with("kind", kind.as_ref().map(|kind| kind.get_name()))
         .with_number("limit", arguments.limit);
     Pages::new(text, call).page_of_list(arguments.page(), arguments.limit(), goes_on, &closing)
+}
+
+/// Ends a search whose fields would take too long to trace, with what it has of the page that was asked for.
+fn too_many_fields(lines: &str, arguments: &SearchArguments) -> Result<String, Refusal> {
+    const ADVICE: &str = "Too many fields match to trace them all. Search for one by its exact name, or add words.";
+    let page: Vec<&str> = lines.lines().skip((arguments.page() - 1).saturating_mul(arguments.limit())).collect();
+    if page.is_empty() {
+        return Err(Refusal(ADVICE.to_owned()));
+    }
+    Ok(format!("{}\n({ADVICE})", clip(&page.join("\n"), ROOM)))
 }
 
 pub(super) fn push_operation_line(archive: &Archive, out: &mut String, id: OperationId) {
@@ -99,14 +119,20 @@ fn push_schema_line(archive: &Archive, out: &mut String, id: NamedSchemaId) {
 }
 
 /// Writes up to `most` places where operations accept or return a field.
-fn push_field_lines(archive: &Archive, out: &mut String, id: FieldNameId, filter: &Filter<'_>, most: usize) {
+fn push_field_lines(
+    archive: &Archive,
+    out: &mut String,
+    id: FieldNameId,
+    filter: &Filter<'_>,
+    most: usize,
+    budget: &Budget,
+) {
     let field = archive.row(id);
-    let uses = uses::of_field(archive, &field);
     let start = out.len();
-    uses.filter(|found| filter.admits(found.operation))
-        .take(most)
-        .for_each(|found| push_use_line(archive, out, &found));
-    if out.len() == start && filter.is_open() {
+    for found in uses::of_field(archive, &field, &|id| filter.admits(id), budget).take(most) {
+        push_use_line(archive, out, &found);
+    }
+    if out.len() == start && filter.is_open() && !budget.is_spent() {
         for name in field.structures.iter().filter_map(|&(id, _)| archive.row(id).name).take(most) {
             push_inline(out, &format!("schema {} — has {}, but no operation uses it", archive.key(name), field.name));
             out.push('\n');

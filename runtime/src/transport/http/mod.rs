@@ -1,28 +1,24 @@
 //! Stateless Streamable HTTP at `/mcp`, with the guards that a hosted endpoint needs.
 
+mod endpoint;
+
 use std::convert::Infallible;
 use std::io;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 use std::time::Duration;
 
-use http_body_util::combinators::BoxBody;
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
-use hyper::body::{Body, Bytes, Incoming};
-use hyper::header::{AUTHORIZATION, CONNECTION, HeaderValue, WWW_AUTHENTICATE};
 use hyper::server::conn::http1;
-use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use rmcp::model::CacheScope;
-use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use subtle::ConstantTimeEq;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::timeout;
 
+use self::endpoint::{Endpoint, SMALL};
 use super::LONGEST_MESSAGE;
 use crate::cli::{Formats, HttpOptions, TOKEN_VARIABLE};
 use crate::mcp::{Docs, Server};
@@ -30,14 +26,6 @@ use crate::mcp::{Docs, Server};
 /// How long requests under way may take after a stop is asked for.
 const GRACE: Duration = Duration::from_secs(10);
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
-
-type Reply = Response<BoxBody<Bytes, Infallible>>;
-
-struct Endpoint {
-    mcp: StreamableHttpService<Server, NeverSessionManager>,
-    token: Option<String>,
-    idle: Duration,
-}
 
 /// Serves until SIGTERM or Ctrl-C.
 pub fn serve(docs: Docs, formats: Formats, address: &str, options: &HttpOptions) -> io::Result<()> {
@@ -48,7 +36,9 @@ pub fn serve(docs: Docs, formats: Formats, address: &str, options: &HttpOptions)
     }
     let cache_scope = if token.is_some() { CacheScope::Private } else { CacheScope::Public };
     let server = Server { docs, formats, is_owners: false, cache_scope };
-    tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
+    let threads = || tokio::runtime::Builder::new_multi_thread().enable_all().build();
+    let (connecting, answering) = (threads()?, threads()?);
+    connecting.block_on(async {
         let listener = bind(address).map_err(|error| {
             io::Error::other(format!("cannot listen on {address}: {error}; give a free PORT or HOST:PORT"))
         })?;
@@ -56,13 +46,9 @@ pub fn serve(docs: Docs, formats: Formats, address: &str, options: &HttpOptions)
         let mcp = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config(local, options));
         let stop = stop_signal()?;
         eprintln!("Listening on http://{local}/mcp");
-        accept(
-            listener,
-            Arc::new(Endpoint { mcp, token, idle: Duration::from_secs(options.http_idle_timeout) }),
-            options,
-            stop,
-        )
-        .await;
+        let idle = Duration::from_secs(options.http_idle_timeout);
+        let endpoint = Endpoint::new(mcp, token, idle, answering.handle().clone());
+        accept(listener, Arc::new(endpoint), options, stop).await;
         Ok(())
     })
 }
@@ -164,6 +150,7 @@ async fn connection(stream: TcpStream, endpoint: Arc<Endpoint>, watcher: hyper_u
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(idle)
+        .max_buf_size(SMALL)
         .serve_connection(TokioIo::new(stream), service);
     // The header timeout does not cover a client that stops reading its reply.
     let stalled = async { while timeout(idle * 2, activity.notified()).await.is_ok() {} };
@@ -171,47 +158,4 @@ async fn connection(stream: TcpStream, endpoint: Arc<Endpoint>, watcher: hyper_u
         _ = watcher.watch(connection) => {}
         () = stalled => {}
     }
-}
-
-impl Endpoint {
-    async fn respond(&self, request: Request<Incoming>) -> Reply {
-        match request.uri().path() {
-            "/health" => return Response::new(Full::from("ok\n").boxed()),
-            "/mcp" | "/mcp/" => {}
-            _ => return refusal(StatusCode::NOT_FOUND, "MCP is served at /mcp.\n"),
-        }
-        if !self.is_authorized(&request) {
-            let mut reply = refusal(StatusCode::UNAUTHORIZED, "Send the header `Authorization: Bearer TOKEN`.\n");
-            reply.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
-            return reply;
-        }
-        let too_large = || refusal(StatusCode::PAYLOAD_TOO_LARGE, "A message may be at most 4 MiB.\n");
-        let (head, body) = request.into_parts();
-        if body.size_hint().lower() > LONGEST_MESSAGE as u64 {
-            return too_large();
-        }
-        match timeout(self.idle, Limited::new(body, LONGEST_MESSAGE).collect()).await {
-            Ok(Ok(body)) => self.mcp.handle(Request::from_parts(head, Full::new(body.to_bytes()))).await,
-            Ok(Err(error)) if error.is::<LengthLimitError>() => too_large(),
-            Ok(Err(_)) => refusal(StatusCode::BAD_REQUEST, "The body could not be read.\n"),
-            Err(_) => refusal(StatusCode::REQUEST_TIMEOUT, "The body took too long to arrive.\n"),
-        }
-    }
-
-    fn is_authorized(&self, request: &Request<Incoming>) -> bool {
-        let given = request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-        let matches = |token: &String| {
-            given.is_some_and(|(scheme, given)| {
-                scheme.eq_ignore_ascii_case("bearer") && given.trim().as_bytes().ct_eq(token.as_bytes()).into()
-            })
-        };
-        self.token.as_ref().is_none_or(matches)
-    }
-}
-
-fn refusal(status: StatusCode, text: &'static str) -> Reply {
-    let mut reply = Response::new(Full::from(text).boxed());
-    *reply.status_mut() = status;
-    reply.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
-    reply
 }
