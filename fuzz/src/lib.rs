@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use serde_json::Value;
 use specbake::bake::{Options, bake};
-use specbake_runtime::archive::Archive;
-use specbake_runtime::tools::{Call, LONGEST_ARGUMENT, ToolFormat};
+use specbake_runtime::bundle::Bundle;
+use specbake_runtime::tools::{self, ToolFormat};
 
 /// Specs with variants, cycles and names in other scripts.
-pub static ARCHIVES: LazyLock<[Archive; 3]> = LazyLock::new(|| {
+pub static BUNDLES: LazyLock<[Bundle; 3]> = LazyLock::new(|| {
     [
         "examples/library.yaml",
         "generator/tests/cases/recursive-schemas/openapi.yaml",
@@ -15,18 +16,14 @@ pub static ARCHIVES: LazyLock<[Archive; 3]> = LazyLock::new(|| {
     ]
     .map(|spec| {
         let options = Options::for_file(format!("{}/../{spec}", env!("CARGO_MANIFEST_DIR")));
-        bake(&options).baked.expect("our own specs bake").archive
+        bake(&options).baked.expect("our own specs bake").into_bundle()
     })
 });
 
-/// The input as an argument that the server would let through.
-pub fn argument(bytes: &[u8]) -> Option<String> {
-    str::from_utf8(bytes).ok().filter(|text| text.len() <= LONGEST_ARGUMENT).map(str::to_owned)
-}
-
 /// Answers in both formats, and holds the text to its limit.
-pub fn answer(archive: &Archive, call: &Call) {
-    let text = call.answer(archive, ToolFormat::Text).text;
-    assert!(text.len() <= 8000, "{call:?} gave {} bytes", text.len());
-    call.answer(archive, ToolFormat::Json);
+pub fn answer(bundle: &Bundle, tool: &str, arguments: Value) {
+    let given = || arguments.as_object().cloned().expect("arguments are an object");
+    let text = tools::call(bundle, tool, given(), ToolFormat::Text).expect("the tool exists").text;
+    assert!(text.len() <= 8000, "{tool} {arguments} gave {} bytes", text.len());
+    tools::call(bundle, tool, given(), ToolFormat::Json);
 }

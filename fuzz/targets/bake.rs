@@ -5,7 +5,7 @@ use specbake::bake::{Options, bake};
 use specbake::diagnostic::Severity;
 use specbake_fuzz::answer;
 use specbake_runtime::model::{NamedSchemaId, OperationId};
-use specbake_runtime::tools::{ApiArguments, Call, SchemaArguments};
+use serde_json::json;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A folder of its own, since a spec may read the files beside it.
@@ -16,14 +16,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let outcome = bake(&Options::for_file(folder.join("spec")));
     outcome.report.render(Severity::Note);
     let Ok(baked) = outcome.baked else { return };
-    let archive = &baked.archive;
+    let bundle = baked.into_bundle();
+    let archive = bundle.archive();
     for operation in archive.ids::<OperationId>().map(|id| archive.row(id)) {
         let id = operation.made_id.unwrap_or_else(|| format!("{} {}", operation.method, archive.key(operation.path)));
-        answer(archive, &Call::Api(ApiArguments { id: Some(id), ..Default::default() }));
+        answer(&bundle, "get_api", json!({ "id": id }));
     }
     for name in archive.ids::<NamedSchemaId>().map(|id| archive.key(archive.row(id).name).to_owned()) {
-        answer(archive, &Call::Schema(SchemaArguments { name, ..Default::default() }));
+        answer(&bundle, "get_schema", json!({ "name": name }));
     }
-    answer(archive, &Call::Groups(Default::default()));
-    answer(archive, &Call::Overview(Default::default()));
+    answer(&bundle, "list_groups", json!({}));
+    answer(&bundle, "get_overview", json!({}));
 });

@@ -1,12 +1,11 @@
 //! Any text after `openapi://`.
 #![no_main]
 
-use specbake_fuzz::{ARCHIVES, argument};
+use specbake_fuzz::BUNDLES;
 use specbake_runtime::view::resource::{OutputFormat, read};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some(text) = argument(bytes) else { return };
-    for (archive, format) in ARCHIVES.iter().zip([OutputFormat::Json, OutputFormat::JsonMinified, OutputFormat::Yaml]) {
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for (archive, format) in BUNDLES.iter().map(|bundle| bundle.archive()).zip([OutputFormat::Json, OutputFormat::JsonMinified, OutputFormat::Yaml]) {
         for item in read(archive, &format!("openapi://{text}"), format)
             .into_iter()
             .flatten()

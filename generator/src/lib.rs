@@ -1,24 +1,13 @@
 //! Bakes an OpenAPI spec into a dedicated MCP server.
 //!
-//! [`bake`] takes a spec through `load`, `normalize`, `resolve` and `index` to an archive. From there
-//! `emit`, `build` and `package` make a binary to ship, or `serve` answers from it at once.
+//! The modules are layers. Each imports only from those above it here; `docs/architecture.md` says what each is for.
+
+pub mod diagnostic;
 
 pub mod bake;
-mod build;
-pub mod cli;
-mod comments;
-pub mod diagnostic;
-mod emit;
-mod export;
-mod grammar;
-mod index;
-mod limits;
-mod load;
-mod markers;
-mod normalize;
-mod output;
-mod package;
-mod resolve;
-mod selection;
+
+mod ship;
+
 mod serve;
-mod tree;
+
+pub mod cli;

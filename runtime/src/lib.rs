@@ -1,16 +1,32 @@
-//! The archive format and the docs server inside every binary that specbake generates.
+//! The formats and the docs server inside every binary that specbake generates.
 //!
-//! Data flows one way: [`archive`] reads [`model`] records in place, [`search`] ranks them, [`view`]
-//! turns them into answers, and [`mcp`] and [`cli`] hand those to a client or a shell.
+//! The modules are layers. Each imports only from those above it here; `docs/architecture.md` says what each is for.
 
-pub mod archive;
-pub mod cli;
-pub mod mcp;
+pub mod store;
+
 pub mod model;
-pub mod pointer;
+
+pub mod bundle;
+
+pub mod prose;
+
+mod tree;
+
+pub mod api;
+
 pub mod search;
+
+mod request;
+
+mod call;
+
+pub mod view;
+
+pub mod tools;
+
+pub mod server;
+
+pub mod cli;
+
 #[cfg(feature = "bake")]
 pub mod sources;
-pub mod tools;
-mod transport;
-pub mod view;

@@ -14,3 +14,5 @@ pub fn manifest(binary: &str, with_http: bool) -> String {
         .replace("@level@", level)
         .replace("@library-level@", libraries)
 }
+
+pub const MAIN: &str = include_str!("../files/main.rs");

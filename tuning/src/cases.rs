@@ -1,4 +1,4 @@
-//! Labelled queries, each with the evidence for the operations on its shortlist.
+//! Labelled queries, each with the features for the operations on its shortlist.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use specbake::bake::{Options, bake};
 use specbake_runtime::model::OperationId;
-use specbake_runtime::search::{Formula, evidence_for};
+use specbake_runtime::search::{Network, features_for};
 
 #[derive(serde::Deserialize)]
 struct Row {
@@ -24,15 +24,15 @@ pub struct Case {
 #[derive(Clone)]
 pub struct Candidate {
     pub is_right: bool,
-    pub evidence: Vec<f32>,
+    pub features: Vec<f32>,
 }
 
 impl Case {
-    /// How many wrong operations `formula` puts before the first right one, if there is one.
-    pub fn place(&self, formula: &Formula<'_>) -> Option<usize> {
-        let merit = |candidate: &Candidate| formula.merit(&formula.sums(&candidate.evidence));
+    /// How many wrong operations `network` puts before the first right one, if there is one.
+    pub fn place(&self, network: &Network<'_>) -> Option<usize> {
+        let logit = |candidate: &Candidate| network.logit(&network.hidden_layer(&candidate.features));
         let mut ranked: Vec<_> =
-            self.candidates.iter().map(|candidate| (merit(candidate), candidate.is_right)).collect();
+            self.candidates.iter().map(|candidate| (logit(candidate), candidate.is_right)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.iter().position(|&(_, is_right)| is_right)
     }
@@ -54,12 +54,12 @@ pub fn read(sets: &[PathBuf], directory: &Path) -> Result<Vec<Case>> {
         let baked = bake(&Options::for_file(&file).for_owner()).baked;
         let archive = baked.map_err(|_| anyhow!("cannot bake {}; `specbake check` says why", file.display()))?.archive;
         for (set, row) in rows {
-            let candidate = |(id, evidence)| {
+            let candidate = |(id, features)| {
                 let operation = archive.row::<OperationId>(id);
                 let route = format!("{} {}", operation.method, archive.key(operation.path));
-                Candidate { is_right: row.relevant.contains(&route), evidence }
+                Candidate { is_right: row.relevant.contains(&route), features }
             };
-            let candidates = evidence_for(&archive, &row.query).into_iter().map(candidate).collect();
+            let candidates = features_for(&archive, &row.query).into_iter().map(candidate).collect();
             cases.push(Case { set, api, candidates });
         }
     }

@@ -3,13 +3,13 @@
 //! One descent ends in a place that depends on its seed. So several are made, and the last learns from their mean
 //! opinion as well as from the labels. That gives the steadiness of all of them at the cost of one.
 
-use specbake_runtime::search::{Formula, UNITS};
+use specbake_runtime::search::{HIDDEN_UNITS, Network};
 
 use crate::cases::Case;
 use crate::descent::{Lesson, Weights, chances, descend};
 
 const TEACHERS: u64 = 6;
-/// The pull of each weight toward zero, which keeps a formula from learning single queries.
+/// The pull of each weight toward zero, which keeps a network from learning single queries.
 const TEACHER_DECAY: f32 = 0.003;
 const FINAL_DECAY: f32 = 0.001;
 /// How much the teachers count against the labels.
@@ -22,28 +22,28 @@ pub fn fit(cases: &[&Case]) -> Weights {
     // On one scale, one rate and one decay suit every number.
     let scales = standardize(&mut lessons);
     let teachers: Vec<Weights> = (1..=TEACHERS).map(|seed| descend(&mut lessons, seed, TEACHER_DECAY)).collect();
-    let teachers: Vec<Formula<'_>> = teachers.iter().map(Weights::formula).collect();
+    let teachers: Vec<Network<'_>> = teachers.iter().map(Weights::network).collect();
     for lesson in &mut lessons {
-        let merit = |evidence: &[f32]| teachers.iter().map(|one| one.merit(&one.sums(evidence))).sum::<f32>();
-        let merits: Vec<_> = lesson.candidates.iter().map(|one| merit(&one.evidence) / TEACHERS as f32).collect();
-        lesson.opinion = chances(&merits).into_iter().map(|chance| TRUST * chance).collect();
+        let logit = |features: &[f32]| teachers.iter().map(|one| one.logit(&one.hidden_layer(features))).sum::<f32>();
+        let logits: Vec<_> = lesson.candidates.iter().map(|one| logit(&one.features) / TEACHERS as f32).collect();
+        lesson.opinion = chances(&logits).into_iter().map(|chance| TRUST * chance).collect();
     }
     let mut weights = descend(&mut lessons, 0, FINAL_DECAY);
     for (input, (mean, spread)) in scales.into_iter().enumerate() {
-        for unit in 0..UNITS {
+        for unit in 0..HIDDEN_UNITS {
             weights.inputs()[input][unit] /= spread;
-            weights.start()[unit] -= weights.inputs()[input][unit] * mean;
+            weights.biases()[unit] -= weights.inputs()[input][unit] * mean;
         }
     }
     weights
 }
 
-/// Centres and scales each number of the evidence, and returns its mean and spread.
+/// Centres and scales each number of the features, and returns its mean and spread.
 fn standardize(lessons: &mut [Lesson]) -> Vec<(f32, f32)> {
-    let inputs = lessons.first().map_or(0, |lesson| lesson.candidates[0].evidence.len());
+    let inputs = lessons.first().map_or(0, |lesson| lesson.candidates[0].features.len());
     let scale = |input: usize| {
         let candidates = lessons.iter_mut().flat_map(|lesson| &mut lesson.candidates);
-        let mut numbers: Vec<&mut f32> = candidates.map(|one| &mut one.evidence[input]).collect();
+        let mut numbers: Vec<&mut f32> = candidates.map(|one| &mut one.features[input]).collect();
         let count = numbers.len() as f64;
         let mean = numbers.iter().map(|number| f64::from(**number)).sum::<f64>() / count;
         let variance = numbers.iter().map(|number| (f64::from(**number) - mean).powi(2)).sum::<f64>() / count;
@@ -66,12 +66,12 @@ mod tests {
             let is_plural = at.is_multiple_of(2);
             let candidate = |is_list: bool| Candidate {
                 is_right: is_list == is_plural,
-                evidence: vec![is_plural.into(), is_list.into()],
+                features: vec![is_plural.into(), is_list.into()],
             };
             Case { set: 0, api: 0, candidates: vec![candidate(true), candidate(false)] }
         };
         let cases: Vec<_> = (0..1000).map(case).collect();
         let weights = fit(&cases.iter().collect::<Vec<_>>());
-        assert!(cases.iter().all(|case| case.place(&weights.formula()) == Some(0)));
+        assert!(cases.iter().all(|case| case.place(&weights.network()) == Some(0)));
     }
 }

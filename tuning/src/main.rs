@@ -39,7 +39,7 @@ fn main() -> Result<()> {
 
     println!("{:24} queries  first  top five", "on APIs left out");
     for (set, path) in options.sets.iter().enumerate() {
-        let place = |case: &Case| case.place(&fits[case.api % FOLDS].formula());
+        let place = |case: &Case| case.place(&fits[case.api % FOLDS].network());
         let places: Vec<_> = cases.iter().filter(|case| case.set == set).map(place).collect();
         let within = |top| places.iter().flatten().filter(|&&place| place < top).count() as f32 / places.len() as f32;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -51,13 +51,13 @@ fn main() -> Result<()> {
 
 fn source(weights: &Weights) -> Result<String> {
     let row = |numbers: &[f32]| numbers.iter().map(|number| format!("{number:6.3}")).collect::<Vec<_>>().join(",");
-    let formula = weights.formula();
+    let network = weights.network();
     let mut text = String::from("//! Written by `specbake-tuning`; see `docs/search.md`.\n\n");
-    text.push_str("use super::formula::Formula;\n\n");
+    text.push_str("use super::network::Network;\n\n");
     text.push_str("#[allow(clippy::approx_constant, reason = \"any likeness is chance\")]\n");
-    text.push_str("pub(super) static FITTED: Formula<'static> = Formula {\n");
-    writeln!(text, "    start: [{}],\n    inputs: &[", row(&formula.start))?;
-    formula.inputs.iter().try_for_each(|input| writeln!(text, "        [{}],", row(input)))?;
-    writeln!(text, "    ],\n    outputs: [{}],\n}};", row(&formula.outputs))?;
+    text.push_str("pub(super) static FITTED: Network<'static> = Network {\n");
+    writeln!(text, "    biases: [{}],\n    inputs: &[", row(&network.biases))?;
+    network.inputs.iter().try_for_each(|input| writeln!(text, "        [{}],", row(input)))?;
+    writeln!(text, "    ],\n    outputs: [{}],\n}};", row(&network.outputs))?;
     Ok(text)
 }

@@ -5,13 +5,13 @@ use std::io::Write;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
-use specbake_runtime::view::printable;
+use specbake_runtime::prose::printable;
 
 use super::settings::Input;
 use super::summary::{counted, describe};
+use crate::bake::selection::Readers;
 use crate::bake::{Baked, Outcome, bake};
 use crate::diagnostic::Severity;
-use crate::selection::Readers;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {

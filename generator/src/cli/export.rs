@@ -8,8 +8,8 @@ use clap::Args;
 
 use super::settings::Input;
 use super::summary::{bake_aloud, describe};
-use crate::export;
-use crate::selection::Readers;
+use crate::bake::selection::Readers;
+use crate::ship::export;
 
 #[derive(Args)]
 pub(super) struct Arguments {

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
+use specbake_runtime::bundle::Identity;
 use specbake_runtime::cli::{Client, Launch};
 
 use super::settings::{Input, Product};
 use super::summary::{bake_aloud, describe, megabytes};
-use crate::build::{self, Target, Toolchain};
-use crate::emit::{Name, Server};
-use crate::load;
-use crate::output::{Staged, check_writable};
-use crate::selection::Readers;
+use crate::bake::load;
+use crate::bake::selection::Readers;
+use crate::ship::build::{self, Target, Toolchain};
+use crate::ship::emit::{Name, Server};
+use crate::ship::output::{Staged, check_writable};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -36,14 +37,15 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     let (options, mut file) = arguments.input.settle(Readers::Public)?;
     let product = arguments.product.settle(&mut file);
     // The name in specbake.toml may carry an npm scope for `package`.
-    let name = product.name.as_deref().map(crate::package::split_scope).transpose()?.map(|(_, name)| name);
+    let name = product.name.as_deref().map(crate::ship::package::split_scope).transpose()?.map(|(_, name)| name);
     let targets: Vec<Target> = product.target.iter().map(|triple| Target::parse(triple)).collect::<Result<_>>()?;
     let (baked, inputs) = bake_aloud(&options, arguments.list_documents)?;
     anstream::eprintln!("Baked {}", describe(&baked));
     let info = baked.archive.info();
     let name = name.unwrap_or_else(|| Name::from_title(info.title));
     let version = product.version.as_deref().unwrap_or(info.version);
-    let server = Server { name: &name, version, archive: &baked.to_bytes(), with_http: product.with_http };
+    let bundle = baked.bundle_bytes(Identity { name: name.to_string(), version: version.to_owned() });
+    let server = Server { name: &name, bundle: &bundle, with_http: product.with_http };
     if let Some(folder) = &arguments.emit_crate {
         server.emit(folder)?;
         anstream::eprintln!("Wrote the crate. Build it there with `cargo build --release`.");

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use specbake_runtime::view::printable_lines;
+use specbake_runtime::prose::printable_lines;
 
 use crate::diagnostic::Stopped;
 

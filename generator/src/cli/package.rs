@@ -3,16 +3,17 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
+use specbake_runtime::bundle::Identity;
 
 use super::settings::{Input, Product};
 use super::summary::{bake_aloud, describe};
-use crate::build::{self, Target, Toolchain};
-use crate::emit::{Name, Server};
-use crate::output::{Staged, check_writable};
-use crate::package::{self, Binary, Format, Release, Version};
-use crate::selection::Readers;
+use crate::bake::selection::Readers;
+use crate::ship::build::{self, Target, Toolchain};
+use crate::ship::emit::{Name, Server};
+use crate::ship::output::{Staged, check_writable};
+use crate::ship::package::{self, Binary, Format, Release, Version};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -77,21 +78,16 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     release.license_text = license_text.or(release.license_text);
     check_writable(&folder.join("server.json"))?;
 
-    let archive = baked.to_bytes();
-    if let Some(stale) = binaries.iter().find(|binary| !binary.holds(&archive)) {
-        bail!(
-            "the prebuilt server for {} holds other docs than these; generate it from the same spec, with the same flags and specbake",
-            stale.target.triple
-        );
+    let bundle =
+        baked.bundle_bytes(Identity { name: release.name.to_string(), version: release.version.semver().to_owned() });
+    for binary in &binaries {
+        binary
+            .check_holds(&bundle)
+            .with_context(|| format!("cannot package the prebuilt server for {}", binary.target.triple))?;
     }
     if !targets.is_empty() || binaries.is_empty() {
         let toolchain = Toolchain::find(&targets)?;
-        let server = Server {
-            name: &release.name,
-            version: release.version.semver(),
-            archive: &archive,
-            with_http: product.with_http,
-        };
+        let server = Server { name: &release.name, bundle: &bundle, with_http: product.with_http };
         if targets.is_empty() {
             anstream::eprintln!("With no --target, the packages run on {} only.", toolchain.host);
             binaries.push(Binary::new(Target::parse(&toolchain.host)?, build::binary(&server, &toolchain, None)?)?);

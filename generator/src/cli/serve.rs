@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use specbake_runtime::cli::Serving;
-use specbake_runtime::mcp::Docs;
+use specbake_runtime::server::Docs;
+use specbake_runtime::server::Serving;
 
 use super::settings::Input;
 use super::summary::{bake_aloud, describe};
+use crate::bake::load::Spec;
+use crate::bake::selection::Readers;
 use crate::diagnostic::Severity;
-use crate::load::Spec;
-use crate::selection::Readers;
 use crate::serve::{Served, watch};
 
 #[derive(Args)]
@@ -36,7 +36,7 @@ pub(super) fn run(Arguments { watch: is_watched, input, serving }: Arguments) ->
     let (baked, inputs) = bake_aloud(&options, false)?;
     let transport = if is_stdio { " on stdio" } else { "" };
     anstream::eprintln!("Serving {}{transport}: {}", options.load.spec, describe(&baked));
-    let served = Arc::new(Served::new(options, baked.archive, inputs));
+    let served = Arc::new(Served::new(options, baked.into_bundle(), inputs));
     if is_watched {
         watch(served.clone())?;
     }

@@ -7,13 +7,12 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
-use crate::bake::Options;
+use crate::bake::load::{self, Spec};
+use crate::bake::markers::Markers;
+use crate::bake::selection::{Globs, Readers, Selection};
+use crate::bake::{Options, normalize};
 use crate::diagnostic::Severity;
-use crate::load::{self, Spec};
-use crate::markers::Markers;
-use crate::normalize;
-use crate::package::Format;
-use crate::selection::{Globs, Readers, Selection};
+use crate::ship::package::Format;
 
 const FILE: &str = "specbake.toml";
 

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
+use crate::bake::load::Input;
 use crate::bake::{Baked, Options, Outcome, bake};
 use crate::diagnostic::{Severity, quoted};
-use crate::load::Input;
 
 /// Bakes, and prints errors in full and one line for each kind of lesser problem.
 pub(super) fn bake_aloud(options: &Options, lists_documents: bool) -> Result<(Baked, Vec<Input>)> {

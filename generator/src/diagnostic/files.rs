@@ -2,7 +2,7 @@
 //!
 //! Lines and columns are worked out only for the problems that are shown.
 
-use specbake_runtime::view::printable;
+use specbake_runtime::prose::printable;
 
 /// A byte among all documents. The default is no place at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use ecow::EcoString;
 use serde_json::{Value, json};
-use specbake_runtime::view::printable;
+use specbake_runtime::prose::printable;
 
 use super::{Position, Report};
 

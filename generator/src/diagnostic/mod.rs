@@ -5,7 +5,7 @@ mod left_out;
 mod render;
 
 use indexmap::IndexMap;
-use specbake_runtime::view::printable;
+use specbake_runtime::prose::printable;
 
 pub use self::files::{Files, Position};
 use self::left_out::LeftOut;
@@ -76,7 +76,7 @@ impl Diagnostic {
         self.code == code
     }
 
-    /// The refusal of input past one of `crate::limits`.
+    /// The refusal of input past one of `crate::bake::limits`.
     pub fn limit(message: impl Into<String>) -> Self {
         Self::error("limit", message).help("split the API into smaller specs, or check that this is the right file")
     }

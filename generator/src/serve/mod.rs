@@ -6,18 +6,18 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use specbake_runtime::archive::Archive;
-use specbake_runtime::mcp::Live;
+use specbake_runtime::bundle::Bundle;
+use specbake_runtime::server::Live;
 
 pub use self::watch::watch;
-use crate::bake::{Baked, Options, Outcome, bake};
-use crate::load::{Input, Spec};
+use crate::bake::load::{Input, Spec};
+use crate::bake::{Options, Outcome, bake};
 
 type Reply = (Result<String, String>, Value);
 
 pub struct Served {
     options: Options,
-    current: RwLock<Arc<Archive>>,
+    current: RwLock<Arc<Bundle>>,
     /// Held for the length of a bake: when the last one began, and how it went.
     last_reload: Mutex<Option<(Instant, Reply)>>,
     inputs: Mutex<Vec<Input>>,
@@ -28,22 +28,22 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn operation_count(archive: &Archive) -> u32 {
-    archive.root().operations.rows()
+fn operation_count(bundle: &Bundle) -> u32 {
+    bundle.archive().root().operations.rows()
 }
 
 impl Served {
-    pub fn new(options: Options, archive: Archive, inputs: Vec<Input>) -> Self {
+    pub fn new(options: Options, bundle: Bundle, inputs: Vec<Input>) -> Self {
         Self {
             options,
-            current: RwLock::new(Arc::new(archive)),
+            current: RwLock::new(Arc::new(bundle)),
             last_reload: Mutex::new(None),
             inputs: Mutex::new(inputs),
         }
     }
 
     fn bake_again(&self) -> Reply {
-        let (source, previous) = (self.options.load.spec.to_string(), operation_count(&self.archive()));
+        let (source, previous) = (self.options.load.spec.to_string(), operation_count(&self.bundle()));
         let failed = |reason: &str| {
             let error = format!("The reload failed, so the earlier docs stay in use.\n{reason}");
             (Err(error.clone()), json!({ "error": error, "source": source, "activeOperationCount": previous }))
@@ -52,7 +52,7 @@ impl Served {
             return failed("A spec from standard input cannot be read twice.");
         }
         let Outcome { baked, report, mut inputs } = bake(&self.options);
-        let Ok(Baked { archive, version, .. }) = baked else {
+        let Ok(baked) = baked else {
             // A bake that stopped early did not come to all of the files, and a fix may be in any of them.
             let mut known = lock(&self.inputs);
             let unread: Vec<Input> = known.drain(..).filter(|old| !inputs.iter().any(|new| new.is_same(old))).collect();
@@ -60,8 +60,9 @@ impl Served {
             *known = inputs;
             return failed(&report.errors());
         };
-        let count = operation_count(&archive);
-        *self.current.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(archive);
+        let (version, bundle) = (baked.version, baked.into_bundle());
+        let count = operation_count(&bundle);
+        *self.current.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(bundle);
         *lock(&self.inputs) = inputs;
         let warnings: Vec<Value> =
             report.tally().map(|(message, count)| json!({ "message": message, "count": count })).collect();
@@ -72,7 +73,7 @@ impl Served {
 }
 
 impl Live for Served {
-    fn archive(&self) -> Arc<Archive> {
+    fn bundle(&self) -> Arc<Bundle> {
         self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 

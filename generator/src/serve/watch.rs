@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
-use specbake_runtime::mcp::Live;
+use specbake_runtime::server::Live;
 
 use super::{Served, lock};
-use crate::load::{Fetcher, Input};
+use crate::bake::load::{Fetcher, Input};
 
 /// An editor's save is several events; a reload waits until there has been none for this long.
 const QUIET: Duration = Duration::from_millis(60);

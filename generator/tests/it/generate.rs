@@ -100,14 +100,16 @@ fn each_failure_is_explained_and_leaves_the_old_output_whole() {
 }
 
 #[test]
-fn an_emitted_crate_is_whole_and_holds_spec_text_as_literals_only() {
+fn an_emitted_crate_is_whole_and_holds_no_spec_text_in_its_code() {
     let project = Project::new().with(
         "api.json",
         json!({ "openapi": "3.1.0", "info": { "title": "\"}{ ../x\n", "version": "\" }; evil!(); //" } }).to_string(),
     );
     project.write("Cargo.toml", "[workspace]\nmembers = []\n");
     project.run(&["generate", "api.json", "--emit-crate", "crate"]);
-    insta::assert_snapshot!(fs::read_to_string(project.path("crate/src/main.rs")).unwrap());
+    for file in ["crate/src/main.rs", "crate/Cargo.toml"] {
+        assert_has(&fs::read_to_string(project.path(file)).unwrap(), &["!evil", "!../x"]);
+    }
     let metadata = Command::new(env!("CARGO"))
         .args(["tree", "--locked", "--depth", "0"])
         .current_dir(project.path("crate"))
@@ -120,6 +122,6 @@ fn an_emitted_crate_is_whole_and_holds_spec_text_as_literals_only() {
         .filter(|entry| entry.file_type().is_file())
     {
         let path = entry.path().strip_prefix(repository()).unwrap();
-        assert!(project.path("crate").join(path).exists(), "add {} to runtime/src/sources.rs", path.display());
+        assert!(project.path("crate").join(path).exists(), "{} is missing", path.display());
     }
 }

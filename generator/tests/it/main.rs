@@ -12,6 +12,7 @@ mod formats;
 mod generate;
 mod hosting;
 mod json_answers;
+mod layers;
 mod manual;
 mod overlays;
 mod package;

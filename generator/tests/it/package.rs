@@ -95,6 +95,9 @@ fn both_ways(project: &Project) -> String {
         &project.refused(&["package", "--include-internal", "--prebuilt", &format!("{host}=server")]),
         &["holds other docs"],
     );
+    for (flag, value, refusal) in [("--name", "other-docs", "not other-docs"), ("--version", "4.2.1", " 4.2.1;")] {
+        assert_has(&project.refused(&["package", flag, value, "--prebuilt", &format!("{host}=server")]), &[refusal]);
+    }
     host
 }
 

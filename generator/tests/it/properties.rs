@@ -6,9 +6,9 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use specbake::bake::{Baked, Options, bake};
 use specbake_bench::synthetic::{self, Form};
-use specbake_runtime::archive::Archive;
-use specbake_runtime::model::{NamedSchemaId, OperationId};
-use specbake_runtime::tools::{ApiArguments, Call, SchemaArguments, SearchArguments, ToolFormat};
+use specbake_runtime::bundle::{Bundle, Identity};
+use specbake_runtime::model::{Archive, NamedSchemaId, OperationId};
+use specbake_runtime::tools::{self, ToolFormat};
 
 use crate::support::{HEAD, Project, example};
 
@@ -19,19 +19,19 @@ fn baked(path: &Path) -> Option<Baked> {
 }
 
 /// The answer about each operation and schema, and a search for each.
-fn answers(archive: &Archive, format: ToolFormat) -> Vec<String> {
-    let routes = archive
-        .ids::<OperationId>()
-        .map(|id| archive.row(id))
-        .map(|one| one.made_id.unwrap_or_else(|| format!("{} {}", one.method, archive.key(one.path))));
-    let names = archive.ids::<NamedSchemaId>().map(|id| archive.key(archive.row(id).name).to_owned());
-    let search =
-        |name: &str| Call::Search(SearchArguments { query: Some(format!("update {name}")), ..Default::default() });
-    let mut calls: Vec<Call> =
-        routes.map(|id| Call::Api(ApiArguments { id: Some(id), ..Default::default() })).collect();
-    calls.extend(names.flat_map(|name| [search(&name), Call::Schema(SchemaArguments { name, ..Default::default() })]));
-    calls.extend([Call::Groups(Default::default()), Call::Overview(Default::default())]);
-    calls.iter().map(|call| call.answer(archive, format).text).collect()
+fn answers(bundle: &Bundle, format: ToolFormat) -> Vec<String> {
+    let archive = bundle.archive();
+    let mut calls = vec![("list_groups", json!({})), ("get_overview", json!({}))];
+    for operation in archive.ids::<OperationId>().map(|id| archive.row(id)) {
+        let id = operation.made_id.unwrap_or_else(|| format!("{} {}", operation.method, archive.key(operation.path)));
+        calls.push(("get_api", json!({ "id": id })));
+    }
+    for name in archive.ids::<NamedSchemaId>().map(|id| archive.key(archive.row(id).name)) {
+        calls.push(("search_api", json!({ "query": format!("update {name}") })));
+        calls.push(("get_schema", json!({ "name": name })));
+    }
+    let answer = |(tool, arguments)| tools::call(bundle, tool, serde_json::from_value(arguments).unwrap(), format);
+    calls.into_iter().map(|call| answer(call).unwrap().text).collect()
 }
 
 #[test]
@@ -41,9 +41,10 @@ fn json_yaml_and_many_files_give_the_same_answers_and_so_do_the_stored_bytes() {
         let [json, yaml, files] = [Form::Json, Form::Yaml, Form::Files]
             .map(|form| baked(&synthetic::write(&spec, form, &project.path(&format!("{form:?}"))).unwrap()).unwrap());
         assert!(json.to_bytes() == yaml.to_bytes(), "seed {seed}");
-        let expected = answers(&json.archive, ToolFormat::Text);
-        assert_eq!(answers(&files.archive, ToolFormat::Text), expected, "seed {seed}");
-        assert_eq!(answers(&Archive::open(json.to_bytes().leak()).unwrap(), ToolFormat::Text), expected, "seed {seed}");
+        let stored = Bundle::open(json.bundle_bytes(Identity::default()).leak()).unwrap();
+        let expected = answers(&json.into_bundle(), ToolFormat::Text);
+        assert_eq!(answers(&files.into_bundle(), ToolFormat::Text), expected, "seed {seed}");
+        assert_eq!(answers(&stored, ToolFormat::Text), expected, "seed {seed}");
         assert!(expected.iter().all(|answer| answer.len() <= 8000));
     }
 }
@@ -59,17 +60,18 @@ fn values_larger_than_a_block_survive_storage() {
 }
 
 #[test]
-fn a_truncated_archive_is_refused() {
-    let bytes = &*baked(Path::new(&example("library.yaml"))).unwrap().to_bytes().leak();
-    assert!((0..bytes.len()).step_by(97).all(|length| Archive::open(&bytes[..length]).is_err()));
+fn a_truncated_or_foreign_bundle_is_refused() {
+    let bytes = &*baked(Path::new(&example("library.yaml"))).unwrap().bundle_bytes(Identity::default()).leak();
+    assert!((0..bytes.len()).step_by(97).all(|length| Bundle::open(&bytes[..length]).is_err()));
+    let mut of_another_runtime = bytes.to_vec();
+    of_another_runtime["specbake".len()] ^= 1;
+    assert!(Bundle::open(bytes).is_ok() && Bundle::open(of_another_runtime.leak()).is_err());
 }
 
 fn pointers(value: &Value, here: String, all: &mut Vec<String>) {
-    value
-        .as_object()
-        .into_iter()
-        .flatten()
-        .for_each(|(key, child)| pointers(child, format!("{here}/{}", specbake_runtime::pointer::escape(key)), all));
+    value.as_object().into_iter().flatten().for_each(|(key, child)| {
+        pointers(child, format!("{here}/{}", specbake_runtime::store::pointer::escape(key)), all)
+    });
     value
         .as_array()
         .into_iter()
@@ -131,9 +133,9 @@ fn a_mutated_document_never_panics() {
         let mut text = library.clone();
         (0..2).for_each(|_| text[rng.usize(..library.len())] = *rng.choice(b" \n\t:-[]{}&*'\"#|\xc3a0").unwrap());
         project.write("api", if round % 3 == 0 { text } else { spec.to_string().into() });
-        if let Some(Baked { archive, .. }) = baked(&project.path("api")) {
-            assert!(answers(&archive, ToolFormat::Text).iter().all(|answer| answer.len() <= 8000));
-            answers(&archive, ToolFormat::Json);
+        if let Some(bundle) = baked(&project.path("api")).map(Baked::into_bundle) {
+            assert!(answers(&bundle, ToolFormat::Text).iter().all(|answer| answer.len() <= 8000));
+            answers(&bundle, ToolFormat::Json);
             accepted += 1;
         }
     }

@@ -217,7 +217,7 @@ fn no_name_under_a_mark_ships_and_every_other_does() {
         }
         let outcome = bake(&Options::for_file(project.path("api.json")));
         let baked = outcome.baked.unwrap_or_else(|_| panic!("seed {seed}: {}", outcome.report.errors()));
-        let archive = unpacked(baked.to_bytes());
+        let archive = unpacked(baked.bundle_bytes(Default::default()));
         // The index holds names in lower case.
         let lowered = archive.to_lowercase();
         for name in &maker.names {

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 use specbake_bench::stdio::Server;
 use specbake_bench::{is_failure, text_of};
-use specbake_runtime::archive::Archive;
+use specbake_runtime::bundle::Bundle;
 
 pub const HEAD: &str = "openapi: 3.1.0\ninfo: {title: Test, version: 1.0.0}\n";
 
@@ -38,9 +38,10 @@ pub fn both_streams(output: &Output) -> String {
     String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
 }
 
-/// All that an archive holds, unpacked.
+/// All that a bundle holds, unpacked.
 pub fn unpacked(bytes: Vec<u8>) -> String {
-    String::from_utf8_lossy(&Archive::open(bytes.leak()).unwrap().contents()).into_owned()
+    let bundle = Bundle::open(bytes.leak()).unwrap();
+    bundle.apis().iter().map(|api| String::from_utf8_lossy(&api.archive().store().contents()).into_owned()).collect()
 }
 
 /// A folder that specbake is run in.

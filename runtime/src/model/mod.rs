@@ -1,17 +1,25 @@
 //! The resolved model: one shape for every OpenAPI version, with no references left to follow.
 //!
+//! It is for display, and lossy on purpose: `allOf` is merged, and keywords that a reader has no use for are dropped. What
+//! must be exact reads the normalized source instead.
+//!
 //! Records are flat. They link to each other by id, and to the source for text and example values.
 
+mod archive;
 pub mod digest;
+pub mod heading;
+pub mod index;
 mod operation;
 mod schema;
 
 use wincode::{SchemaRead, SchemaWrite};
 
+use self::archive::listed_id;
+pub use self::archive::{Archive, Listed};
+use self::index::Index;
 pub use self::operation::*;
 pub use self::schema::*;
-use crate::archive::{Column, Span, Table, ValueId, record_id, row_id};
-use crate::search::Index;
+use crate::store::{Column, Span, Table, ValueId, record_id};
 
 /// Where everything else is. Its size does not depend on the spec's.
 #[derive(Debug, SchemaRead, SchemaWrite)]
@@ -67,7 +75,7 @@ pub struct Group<'a> {
     pub level: u8,
     pub operations: Vec<OperationId>,
 }
-row_id!(GroupId => Group<'a>, in groups);
+listed_id!(GroupId => Group<'a>, in groups);
 
 /// The name of the group that holds operations with no tag.
 pub const UNTAGGED: &str = "untagged";
@@ -92,4 +100,4 @@ pub struct Section<'a> {
     pub level: u8,
     pub text: &'a str,
 }
-row_id!(SectionId => Section<'a>, in sections);
+listed_id!(SectionId => Section<'a>, in sections);

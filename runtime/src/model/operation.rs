@@ -2,8 +2,9 @@
 
 use wincode::{SchemaRead, SchemaWrite};
 
+use super::archive::listed_id;
 use super::{Direction, SchemaId};
-use crate::archive::{KeyId, ValueId, record_id, row_id};
+use crate::store::{KeyId, ValueId, record_id};
 
 /// Who calls whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SchemaRead, SchemaWrite)]
@@ -45,10 +46,11 @@ pub struct Operation<'a> {
     pub description: Option<ValueId>,
     pub deprecated: bool,
     pub details: DetailsId,
-    /// The operation object in the source.
+    /// The operation object in the source, and its path item.
     pub source: ValueId,
+    pub source_item: ValueId,
 }
-row_id!(OperationId => Operation<'a>, in operations);
+listed_id!(OperationId => Operation<'a>, in operations);
 
 /// The part of an operation that a search hit does not need.
 #[derive(Debug, SchemaRead, SchemaWrite)]
@@ -121,6 +123,11 @@ pub enum Mechanism {
     MutualTls,
     /// The spec names the scheme but does not say what it is.
     Undefined,
+}
+
+/// The word that opens an `Authorization` header, which specs write in lower case and servers may not accept so.
+pub(crate) fn http_scheme(written: &str) -> &str {
+    ["Bearer", "Basic", "Digest"].into_iter().find(|known| known.eq_ignore_ascii_case(written)).unwrap_or(written)
 }
 
 #[derive(Debug, SchemaRead, SchemaWrite)]

@@ -6,7 +6,8 @@
 use wincode::{SchemaRead, SchemaWrite};
 
 use super::OperationId;
-use crate::archive::{KeyId, ValueId, record_id, row_id};
+use super::archive::listed_id;
+use crate::store::{KeyId, ValueId, record_id};
 
 /// A set of JSON types. The empty set allows any value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SchemaRead, SchemaWrite)]
@@ -134,7 +135,7 @@ pub struct Structure {
     /// What its parent's discriminator must say to select it.
     pub tag: Option<TagId>,
 }
-row_id!(StructureId => Structure, in structures);
+listed_id!(StructureId => Structure, in structures);
 
 #[derive(Debug, SchemaRead, SchemaWrite)]
 pub struct Tag<'a> {
@@ -198,15 +199,15 @@ pub struct NamedSchema {
     pub parents: Vec<NamedSchemaId>,
     pub children: Vec<NamedSchemaId>,
 }
-row_id!(NamedSchemaId => NamedSchema, in named_schemas);
+listed_id!(NamedSchemaId => NamedSchema, in named_schemas);
 
 /// What holds a structure directly. Following these upward finds every operation that uses it.
 #[derive(Debug, Default, SchemaRead, SchemaWrite)]
 pub struct Users {
     pub structures: Vec<Holder>,
-    pub operations: Vec<(OperationId, Place)>,
+    pub operations: Vec<(OperationId, Site)>,
 }
-row_id!(UsersId => Users, in users);
+listed_id!(UsersId => Users, in users);
 
 #[derive(Clone, Copy, Debug, PartialEq, SchemaRead, SchemaWrite)]
 pub struct Holder {
@@ -218,7 +219,7 @@ pub struct Holder {
 
 /// Where in an operation a value goes.
 #[derive(Clone, Copy, Debug, PartialEq, SchemaRead, SchemaWrite)]
-pub enum Place {
+pub enum Site {
     /// The position among the operation's parameters.
     Parameter(u32),
     Body,
@@ -232,4 +233,4 @@ pub struct FieldName<'a> {
     pub structures: Vec<(StructureId, Direction)>,
     pub parameters: Vec<OperationId>,
 }
-row_id!(FieldNameId => FieldName<'a>, in field_names);
+listed_id!(FieldNameId => FieldName<'a>, in field_names);

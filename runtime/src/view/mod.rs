@@ -1,36 +1,28 @@
-//! Turns the archive into answers. Nothing here knows of MCP.
+//! Renders what the layers above have found: as text, as JSON, or as a resource. Nothing here knows of MCP.
 
-mod controls;
-mod find;
-mod hits;
 pub(crate) mod json;
-mod markup;
-mod nearest;
-mod order;
-mod prose;
 pub mod resource;
-mod route;
 pub(crate) mod text;
-mod tree;
-mod uses;
 
-pub use self::controls::{printable, printable_lines};
-pub use self::nearest::nearest;
+/// The most levels of nested objects that a caller may ask for.
+pub(crate) const DEEPEST: u32 = 12;
+/// Few requests go deeper.
+const USUAL_DEPTH: u32 = 5;
 
-/// Why there is no answer, in words that tell the caller what to try instead.
-#[derive(Debug)]
-pub struct Refusal(pub String);
+/// How much of an operation or a schema to show.
+pub(crate) struct Extent<'e> {
+    pub part: Option<&'e str>,
+    pub max_depth: Option<u32>,
+}
 
-impl Refusal {
-    /// Says that no `what` is called `name`, and lists the nearest that exist.
-    fn unknown<'n>(what: &str, name: &str, known: impl IntoIterator<Item = &'n str>) -> Self {
-        Self::suggesting(&format!("No {what} is named `{}`.", prose::clip(name, 200)), &nearest(name, known, 5))
+impl Extent<'_> {
+    pub fn depth(&self) -> u8 {
+        self.max_depth.unwrap_or(USUAL_DEPTH) as u8
     }
+}
 
-    fn suggesting(problem: &str, nearest: &[impl AsRef<str>]) -> Self {
-        let names: Vec<_> = nearest.iter().map(|name| prose::clip(name.as_ref(), 400)).collect();
-        let text =
-            if names.is_empty() { problem.to_owned() } else { format!("{problem} Nearest: {}", names.join(", ")) };
-        Self(printable(&text).into_owned())
-    }
+/// Reads what an answer about one operation reads, so that a baker can lay those blocks out side by side.
+#[cfg(feature = "bake")]
+pub fn rehearse(archive: &crate::model::Archive, id: crate::model::OperationId) {
+    drop(text::operation(archive, id, &Extent { part: None, max_depth: None }));
 }

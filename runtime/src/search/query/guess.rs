@@ -1,7 +1,7 @@
 //! Works out what a word that the spec lacks may stand for.
 
 use super::Query;
-use crate::search::{Kind, Term, TermId};
+use crate::model::index::{DocumentKind, Term, TermId};
 
 impl<'a> Query<'a> {
     /// The commonest term that a typo or a clipped word could stand for.
@@ -14,7 +14,7 @@ impl<'a> Query<'a> {
         let spellings = self.archive.root().search.spellings_like(self.archive, typed[0]);
         let terms = spellings.filter(is_like).take(8).filter_map(|known| self.in_spec(str::from_utf8(known).ok()?));
         // A term that no operation has is the least likely.
-        terms.min_by_key(|&(id, _)| self.reading(id, 1.0).rarity[Kind::Operation as usize].wrapping_sub(1))
+        terms.min_by_key(|&(id, _)| self.reading(id, 1.0).idf[DocumentKind::Operation as usize].wrapping_sub(1))
     }
 
     /// The two words of the spec that an unknown one is made of.

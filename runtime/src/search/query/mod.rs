@@ -6,9 +6,9 @@ mod word;
 
 use self::word::Reading;
 pub(super) use self::word::Word;
-use super::index::{Class, Cue, Effects, Kind, Link, Term, TermId};
-use super::words::{self, Form};
-use crate::archive::Archive;
+use crate::model::Archive;
+use crate::model::index::{Class, Cue, DocumentKind, Effects, Form, Link, Term, TermId};
+use crate::prose::words;
 
 /// More words than this add time and no precision.
 pub(super) const MOST_WORDS: usize = 40;
@@ -75,12 +75,12 @@ impl<'a> Query<'a> {
 
     /// Whether some word is foreign to the spec, as the name of a thing to look up would be.
     pub fn names_something(&self) -> bool {
-        let is_own = |reading: &Reading| reading.likeness == 1.0 && reading.rarity[Kind::Operation as usize] > 0;
+        let is_own = |reading: &Reading| reading.likeness == 1.0 && reading.idf[DocumentKind::Operation as usize] > 0;
         self.words.iter().any(|word| !word.is_verb && !word.readings.iter().any(is_own))
     }
 
     /// Whether each word but the verb occurs in some document of this kind.
-    pub fn is_known_to(&self, kind: Kind) -> bool {
+    pub fn is_known_to(&self, kind: DocumentKind) -> bool {
         self.words.iter().all(|word| word.is_verb || word.best_worth(kind) > 0.0)
     }
 
@@ -108,7 +108,7 @@ impl<'a> Query<'a> {
     }
 
     fn in_spec(&self, word: &str) -> Option<(TermId, Term<'a>)> {
-        self.term(word).filter(|(id, term)| self.reading(*id, 1.0).rarity != [0; 4] && !term.class.is_filler())
+        self.term(word).filter(|(id, term)| self.reading(*id, 1.0).idf != [0; 4] && !term.class.is_filler())
     }
 
     fn add(&mut self, text: String) {
@@ -226,7 +226,7 @@ impl<'a> Query<'a> {
     }
 
     fn reading(&self, term: TermId, likeness: f32) -> Reading {
-        Reading { term, likeness, is_shared: false, rarity: self.archive.root().search.rarity(self.archive, term) }
+        Reading { term, likeness, is_shared: false, idf: self.archive.root().search.idf(self.archive, term) }
     }
 
     fn compound(&self, second_half: &str) -> Option<(TermId, Term<'a>)> {

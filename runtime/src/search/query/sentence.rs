@@ -1,8 +1,8 @@
 //! Finds a query's verb and its object, and weighs the words by their part in it.
 
 use super::{Query, Reading, VAGUE, Word};
-use crate::archive::Archive;
-use crate::search::{Cue, Effects, Kind, TermId};
+use crate::model::Archive;
+use crate::model::index::{Cue, DocumentKind, Effects, TermId};
 
 impl Query<'_> {
     pub(super) fn read_as_sentence(&mut self) {
@@ -88,8 +88,7 @@ impl Query<'_> {
         let verb = &mut self.words[at];
         (self.effects, verb.is_verb) = (verb.effects, true);
         // `fetch` tells no more than `get` does, however seldom the spec says it.
-        let commonest =
-            verb.readings.iter().map(|reading| reading.rarity[0]).filter(|&rarity| rarity > 0).min().unwrap_or(0);
+        let commonest = verb.readings.iter().map(|reading| reading.idf[0]).filter(|&idf| idf > 0).min().unwrap_or(0);
         let is_plain = !verb.effects.has(Effects::ACT);
         verb.is_telling = !is_plain;
         if is_plain {
@@ -97,8 +96,8 @@ impl Query<'_> {
         }
         for (position, reading) in verb.readings.iter_mut().enumerate().filter(|_| is_plain) {
             let lead = if position == 0 { 0.4 } else { 0.0 };
-            reading.rarity[0] = reading.rarity[0]
-                .min(commonest + (f32::from(reading.rarity[0].saturating_sub(commonest)) * lead) as u8);
+            reading.idf[0] =
+                reading.idf[0].min(commonest + (f32::from(reading.idf[0].saturating_sub(commonest)) * lead) as u8);
         }
     }
 
@@ -113,7 +112,7 @@ impl Query<'_> {
             (word.is_vague, word.weight) = (true, VAGUE);
         }
         let is_noun = |word: &Word| {
-            !word.is_verb && !word.is_vague && !word.is_unspaced && word.best_worth(Kind::Operation) > 0.0
+            !word.is_verb && !word.is_vague && !word.is_unspaced && word.best_worth(DocumentKind::Operation) > 0.0
         };
         let named = || self.words.iter().filter(|word| !word.is_verb && !word.is_vague && !word.is_unspaced);
         let Some(first) = named().next().map(|word| word.phrase) else {
@@ -148,6 +147,6 @@ impl Query<'_> {
 fn is_in_passing(archive: &Archive, reading: &Reading) -> bool {
     let mut strongest = 0;
     let note = |_, strength: u8| strongest = strength.max(strongest);
-    archive.root().search.visit_postings(archive, Kind::Operation, reading.term, note);
+    archive.root().search.visit_postings(archive, DocumentKind::Operation, reading.term, note);
     strongest < 20
 }

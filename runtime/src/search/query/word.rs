@@ -1,7 +1,6 @@
 //! One word of a query, and what a match on it is worth.
 
-use crate::search::words::Form;
-use crate::search::{Effects, Kind, RARITY_UNIT, TermId};
+use crate::model::index::{DocumentKind, Effects, Form, IDF_UNIT, TermId};
 
 /// A term that can stand for a word.
 #[derive(Clone, Copy)]
@@ -11,7 +10,7 @@ pub(in crate::search) struct Reading {
     pub likeness: f32,
     /// Whether it stands for a compound, of which this word is one half.
     pub(super) is_shared: bool,
-    pub rarity: [u8; 4],
+    pub idf: [u8; 4],
 }
 
 #[derive(Clone, Default)]
@@ -35,10 +34,10 @@ pub(in crate::search) struct Word {
 
 impl Word {
     /// What a match through `reading` is worth. A rare synonym is worth no more than the word itself.
-    pub fn worth(&self, reading: &Reading, kind: Kind) -> f32 {
-        let own = self.readings.first().map(|own| own.rarity[kind as usize]).filter(|&own| own > 0);
-        let rarity = reading.rarity[kind as usize].min(own.filter(|_| !reading.is_shared).unwrap_or(u8::MAX));
-        self.weight * reading.likeness * f32::from(rarity) * RARITY_UNIT
+    pub fn worth(&self, reading: &Reading, kind: DocumentKind) -> f32 {
+        let own = self.readings.first().map(|own| own.idf[kind as usize]).filter(|&own| own > 0);
+        let idf = reading.idf[kind as usize].min(own.filter(|_| !reading.is_shared).unwrap_or(u8::MAX));
+        self.weight * reading.likeness * f32::from(idf) * IDF_UNIT
     }
 
     /// Whether a document that matches only this word is on the query's subject.
@@ -46,7 +45,7 @@ impl Word {
         !self.is_vague && (!self.is_verb || self.is_telling)
     }
 
-    pub fn best_worth(&self, kind: Kind) -> f32 {
+    pub fn best_worth(&self, kind: DocumentKind) -> f32 {
         self.readings.iter().map(|reading| self.worth(reading, kind)).fold(0.0, f32::max)
     }
 }

@@ -1,9 +1,10 @@
 //! Compares a query with a title or a path, word by word.
 
 use super::shortlist::Strengths;
-use crate::archive::RowId;
+use crate::model::heading::{Part, Token};
+use crate::model::index::TermId;
 use crate::search::query::{MOST_WORDS, Word};
-use crate::search::{Part, TermId, Token};
+use crate::store::RowId;
 
 /// For each word of the query, how like it the likest word of a heading is.
 pub(super) type Found = [f32; MOST_WORDS];

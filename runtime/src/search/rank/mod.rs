@@ -1,18 +1,20 @@
 //! Ranks in two stages: posting lists score every document, then the best few are weighed with care.
 
 mod comparison;
-mod evidence;
-mod formula;
+mod features;
+mod network;
 mod shortlist;
 #[rustfmt::skip]
 mod weights;
 
 use self::comparison::Comparer;
 #[cfg(feature = "bake")]
-pub use self::formula::{Formula, UNITS};
+pub use self::network::{HIDDEN_UNITS, Network};
 use self::shortlist::Strengths;
-use super::{Heading, Kind, Query};
-use crate::archive::Archive;
+use super::Query;
+use crate::model::Archive;
+use crate::model::heading::Heading;
+use crate::model::index::DocumentKind;
 
 /// How many documents reach the second stage.
 const SHORTLIST: usize = 24;
@@ -31,7 +33,7 @@ pub(crate) struct Hit {
 pub(crate) fn rank(
     archive: &Archive,
     query: &Query<'_>,
-    kind: Kind,
+    kind: DocumentKind,
     wanted: usize,
     admits: &dyn Fn(u32) -> bool,
 ) -> Vec<Hit> {
@@ -40,7 +42,7 @@ pub(crate) fn rank(
     let listed = hits.len().min(SHORTLIST);
     let (shortlist, rest) = hits.split_at_mut(listed);
     let headings = headings(archive, kind, shortlist);
-    if kind == Kind::Operation {
+    if kind == DocumentKind::Operation {
         weigh_operations(&strengths, shortlist, &headings);
     } else {
         weigh_names(&strengths, shortlist, &headings);
@@ -52,39 +54,39 @@ pub(crate) fn rank(
     hits
 }
 
-/// The operations that reach the second stage, each with the numbers that [`Formula`] weighs.
+/// The operations that reach the second stage, each with the numbers that [`Network`] weighs.
 #[cfg(feature = "bake")]
-pub fn evidence_for(archive: &Archive, text: &str) -> Vec<(crate::model::OperationId, Vec<f32>)> {
-    use crate::archive::RowId;
+pub fn features_for(archive: &Archive, text: &str) -> Vec<(crate::model::OperationId, Vec<f32>)> {
+    use crate::store::RowId;
 
     let query = Query::parse(archive, text);
-    let strengths = Strengths::new(archive, &query, Kind::Operation);
+    let strengths = Strengths::new(archive, &query, DocumentKind::Operation);
     let hits = strengths.best(SHORTLIST, &|_| true);
-    let witness = evidence::Witness::new(&strengths, &hits);
+    let extractor = features::Extractor::new(&strengths, &hits);
     let both = |(hit, heading): (&Hit, Heading<'_>)| {
-        let numbers = [&evidence::of_query(&query)[..], &witness.of_operation(hit, &heading)].concat();
+        let numbers = [&features::of_query(&query)[..], &extractor.of_operation(hit, &heading)].concat();
         (RowId::new(hit.document as usize), numbers)
     };
-    hits.iter().zip(headings(archive, Kind::Operation, &hits)).map(both).collect()
+    hits.iter().zip(headings(archive, DocumentKind::Operation, &hits)).map(both).collect()
 }
 
-fn headings<'a>(archive: &'a Archive, kind: Kind, hits: &[Hit]) -> Vec<Heading<'a>> {
+fn headings<'a>(archive: &'a Archive, kind: DocumentKind, hits: &[Hit]) -> Vec<Heading<'a>> {
     hits.iter().map(|hit| archive.root().search.heading(archive, kind, hit.document)).collect()
 }
 
 fn weigh_operations(strengths: &Strengths<'_>, hits: &mut [Hit], headings: &[Heading<'_>]) {
     /// The first two of a family keep their place; more would crowd out other answers.
     const CROWDING: f32 = 0.7;
-    let witness = evidence::Witness::new(strengths, hits);
-    let weigh = weights::FITTED.given(&evidence::of_query(strengths.query));
-    let merit = |(hit, heading): (&Hit, &Heading<'_>)| {
-        (heading.traits.unwrap_or_default().family, weigh(&witness.of_operation(hit, heading)))
+    let extractor = features::Extractor::new(strengths, hits);
+    let weigh = weights::FITTED.given(&features::of_query(strengths.query));
+    let logit = |(hit, heading): (&Hit, &Heading<'_>)| {
+        (heading.traits.unwrap_or_default().family, weigh(&extractor.of_operation(hit, heading)))
     };
-    let merits: Vec<(u32, f32)> = hits.iter().zip(headings).map(merit).collect();
-    let best = merits.iter().map(|&(_, merit)| merit).fold(f32::MIN, f32::max);
-    for (hit, &(family, merit)) in hits.iter_mut().zip(&merits) {
-        let ahead = merits.iter().filter(|other| other.0 == family && other.1 > merit).count();
-        hit.score = 1.0 / (1.0 + best - merit + CROWDING * ahead.saturating_sub(1) as f32);
+    let logits: Vec<(u32, f32)> = hits.iter().zip(headings).map(logit).collect();
+    let best = logits.iter().map(|&(_, logit)| logit).fold(f32::MIN, f32::max);
+    for (hit, &(family, logit)) in hits.iter_mut().zip(&logits) {
+        let ahead = logits.iter().filter(|other| other.0 == family && other.1 > logit).count();
+        hit.score = 1.0 / (1.0 + best - logit + CROWDING * ahead.saturating_sub(1) as f32);
     }
 }
 

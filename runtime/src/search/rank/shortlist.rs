@@ -3,8 +3,9 @@
 use wide::{u8x16, u16x8};
 
 use super::Hit;
-use crate::archive::Archive;
-use crate::search::{Effects, Kind, Query};
+use crate::model::Archive;
+use crate::model::index::{DocumentKind, Effects};
+use crate::search::Query;
 
 /// Rows are padded to a multiple of this, so that they add up in vector registers.
 const LANES: usize = 16;
@@ -21,7 +22,7 @@ pub(super) struct Strengths<'q> {
 }
 
 impl<'q> Strengths<'q> {
-    pub fn new(archive: &'q Archive, query: &'q Query<'q>, kind: Kind) -> Self {
+    pub fn new(archive: &'q Archive, query: &'q Query<'q>, kind: DocumentKind) -> Self {
         let index = &archive.root().search;
         let width = (index.headings[kind as usize].rows() as usize + 1).next_multiple_of(LANES);
         let mut cells = vec![0u8; width * query.words.len()];
@@ -37,7 +38,7 @@ impl<'q> Strengths<'q> {
         }
         let total = shares.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         shares.iter_mut().for_each(|share| *share /= total);
-        let effects = if kind == Kind::Operation { archive.bytes(index.effects) } else { &[] };
+        let effects = if kind == DocumentKind::Operation { archive.bytes(index.effects) } else { &[] };
         Self { query, shares, effects, cells, width }
     }
 

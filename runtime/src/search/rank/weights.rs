@@ -1,10 +1,10 @@
 //! Written by `specbake-tuning`; see `docs/search.md`.
 
-use super::formula::Formula;
+use super::network::Network;
 
 #[allow(clippy::approx_constant, reason = "any likeness is chance")]
-pub(super) static FITTED: Formula<'static> = Formula {
-    start: [-2.002,-0.027,-0.069, 1.642,-2.583,-0.178,-1.759, 0.428,-2.263, 1.901,-1.621, 2.195,-1.590, 0.342,-1.533, 0.630],
+pub(super) static FITTED: Network<'static> = Network {
+    biases: [-2.002,-0.027,-0.069, 1.642,-2.583,-0.178,-1.759, 0.428,-2.263, 1.901,-1.621, 2.195,-1.590, 0.342,-1.533, 0.630],
     inputs: &[
         [-0.000,-0.037, 0.386, 0.264, 0.176, 0.116,-0.006,-0.282,-0.212, 0.030, 0.232,-0.503, 0.021, 0.004,-0.074,-0.100],
         [ 0.000,-0.217, 0.394, 0.838, 0.147, 0.098,-0.110,-0.839,-0.288, 0.130, 0.069,-0.120, 0.183,-0.057, 0.188,-0.222],

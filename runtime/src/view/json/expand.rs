@@ -1,8 +1,8 @@
 //! Writes a schema's references out in place, to a depth and within a size.
 
-use crate::archive::{Archive, Content, Value, ValueId};
-use crate::pointer;
-use crate::view::tree::{Entries, Tree};
+use crate::model::Archive;
+use crate::store::{Content, Value, ValueId, pointer};
+use crate::tree::{Entries, Tree};
 
 /// The most schemas that one answer writes out. Expansion is exponential on dense graphs.
 const MOST_SCHEMAS: usize = 3000;

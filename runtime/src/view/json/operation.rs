@@ -2,31 +2,17 @@
 
 use super::expand::{Expander, wrap};
 use super::identity;
-use crate::archive::{Archive, Value};
-use crate::model::Role;
-use crate::tools::ApiArguments;
-use crate::view::resource::all_parameters;
-use crate::view::tree::{Entries, Tree};
-use crate::view::{Refusal, find};
+use crate::api::inherit::Lineage;
+use crate::model::Archive;
+use crate::model::OperationId;
+use crate::store::Value;
+use crate::tree::{Entries, Tree};
 
-pub(super) fn answer<'a>(archive: &'a Archive, arguments: &ApiArguments) -> Result<Entries<'a>, Refusal> {
-    let operation = archive.row(find::operation(archive, arguments)?.id);
-    let (document, source) = (archive.document(), archive.value(operation.source));
-    let collection = match operation.role {
-        Role::Call => document.get("paths"),
-        Role::Webhook => document.get("webhooks"),
-        Role::Callback { .. } => None,
-    };
-    let item = collection.and_then(|all| all.get(archive.key(operation.path)));
-    let parameters =
-        item.map_or_else(|| source.items_of("parameters").collect(), |item| all_parameters(document, item, source));
-    let inherited = |key| {
-        [Some(source), item, Some(document).filter(|_| operation.role == Role::Call)]
-            .into_iter()
-            .find_map(|holder| holder?.get(key))
-    };
-
-    Ok(Expander::within_bounds(archive, arguments.extent.depth(), |expander| {
+pub(crate) fn operation(archive: &Archive, id: OperationId, depth: u8) -> Entries<'_> {
+    let operation = archive.row(id);
+    let lineage = Lineage::of(archive, &operation);
+    let (source, parameters) = (lineage.operation, lineage.parameters());
+    Expander::within_bounds(archive, depth, |expander| {
         let mut entries = identity(archive, &operation);
         entries.push((
             "parameters",
@@ -44,16 +30,16 @@ pub(super) fn answer<'a>(archive: &'a Archive, arguments: &ApiArguments) -> Resu
             ),
         ));
         entries.extend(copy(source, &["summary", "description", "operationId", "deprecated"]));
-        entries.extend(inherited("security").map(|security| ("security", Tree::Source(security))));
+        entries.extend(lineage.security().map(|security| ("security", Tree::Source(security))));
         entries.extend(
             source
                 .get("requestBody")
                 .map(|body| ("requestBody", expander.referable(body, "requestBody", Expander::body))),
         );
-        entries.extend(inherited("servers").map(|servers| ("servers", Tree::Source(servers))));
+        entries.extend(lineage.servers().map(|servers| ("servers", Tree::Source(servers))));
         entries.extend(copy(source, &["callbacks"]));
         entries
-    }))
+    })
 }
 
 fn copy<'a>(from: Value<'a>, keys: &[&'static str]) -> Entries<'a> {

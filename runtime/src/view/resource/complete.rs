@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::{OutputFormat, PLAIN, path_item, uri};
-use crate::archive::{Archive, Value};
-use crate::pointer::percent_decode;
+use crate::model::Archive;
+use crate::store::Value;
+use crate::store::pointer::percent_decode;
 
 const MOST_COMPLETIONS: usize = 100;
 const METHODS: [&str; 8] = ["GET", "POST", "PUT", "DELETE", "PATCH", "OPTIONS", "HEAD", "TRACE"];
@@ -59,7 +60,7 @@ impl Template {
         format!(
             "{} {}",
             self.description,
-            crate::view::printable(&keys(listed).take(40).collect::<Vec<_>>().join(", "))
+            crate::prose::printable(&keys(listed).take(40).collect::<Vec<_>>().join(", "))
         )
     }
 

@@ -1,10 +1,11 @@
 //! The plain-text lists that lead to the other resources.
 
 use super::uri;
-use crate::archive::{Archive, Value};
-use crate::model::Operation;
-use crate::view::order::{locale_key, sort_by_code};
-use crate::view::{Refusal, printable, route};
+use crate::api::route;
+use crate::model::{Archive, Operation};
+use crate::prose::order::{locale_key, sort_by_code};
+use crate::prose::{Refusal, printable};
+use crate::store::Value;
 
 pub(super) fn paths(archive: &Archive) -> String {
     let mut paths: Vec<&str> = route::paths(archive).collect();
@@ -52,7 +53,7 @@ pub(super) fn methods(archive: &Archive, collection: &str, key: &str, operations
 pub(super) fn component_types(document: Value<'_>) -> Result<String, Refusal> {
     let mut kinds: Vec<&str> = document.entries_of("components").map(|(kind, _)| kind).collect();
     sort_by_code(&mut kinds);
-    let first = kinds.first().ok_or_else(|| Refusal("The spec has no components.".into()))?;
+    let first = kinds.first().ok_or_else(|| Refusal::new("The spec has no components."))?;
     let line = |kind: &&str| {
         let explanation = match *kind {
             "schemas" => "data types",

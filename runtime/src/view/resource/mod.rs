@@ -8,10 +8,12 @@ use clap::ValueEnum;
 
 pub(crate) use self::complete::{TEMPLATES, Template, complete};
 use self::uri::Uri;
-use super::tree::Tree;
-use super::{Refusal, route};
-use crate::archive::{Archive, Value};
-use crate::model::{Operation, OperationId, Role};
+use crate::api::inherit::Lineage;
+use crate::api::route;
+use crate::model::{Archive, Operation, OperationId, Role};
+use crate::prose::Refusal;
+use crate::store::Value;
+use crate::tree::{Tree, set};
 
 /// The most values that one read may ask for.
 const MOST_VALUES: usize = 100;
@@ -76,7 +78,7 @@ fn items(archive: &Archive, uri: Uri<'_>, format: OutputFormat) -> Result<Vec<It
             ]),
         },
         Uri::Operations { collection, key, methods } => {
-            let (key, item, operations) = path_item(archive, collection, &key)?;
+            let (key, operations) = path_item(archive, collection, &key)?;
             if methods.is_empty() {
                 return list(uri::path(collection, key), lists::methods(archive, collection, key, &operations));
             }
@@ -91,9 +93,7 @@ fn items(archive: &Archive, uri: Uri<'_>, format: OutputFormat) -> Result<Vec<It
                     )
                 };
                 match found {
-                    Some(operation) => {
-                        Ok(format.item(uri, with_inherited(document, item, archive.value(operation.source))))
-                    }
+                    Some(operation) => Ok(format.item(uri, with_inherited(Lineage::of(archive, operation)))),
                     None => Err((uri, refusal())),
                 }
             })
@@ -128,21 +128,19 @@ fn each(
     }
     Ok(results
         .into_iter()
-        .map(|result| result.unwrap_or_else(|(uri, refusal)| Item { uri, media_type: PLAIN, text: refusal.0 }))
+        .map(|result| {
+            result.unwrap_or_else(|(uri, refusal)| Item { uri, media_type: PLAIN, text: refusal.into_text() })
+        })
         .collect())
 }
 
-/// A path's or webhook's own key, its path item, and its operations.
-fn path_item<'a>(
-    archive: &'a Archive,
-    collection: &str,
-    key: &str,
-) -> Result<(&'a str, Value<'a>, Vec<Operation<'a>>), Refusal> {
+/// A path's or webhook's own key, and its operations.
+fn path_item<'a>(archive: &'a Archive, collection: &str, key: &str) -> Result<(&'a str, Vec<Operation<'a>>), Refusal> {
     let all = archive.document().get(collection);
     let slashed = format!("/{}", key.trim_start_matches('/'));
     let entry = [key, &slashed].into_iter().find_map(|key| all?.entry(key));
     let what = collection.trim_end_matches('s');
-    let (key, item) = entry.ok_or_else(|| {
+    let (key, _) = entry.ok_or_else(|| {
         Refusal::unknown(what, &slashed, all.into_iter().flat_map(Value::entries).map(|(key, _)| key))
     })?;
     let operations = if collection == "paths" {
@@ -154,33 +152,17 @@ fn path_item<'a>(
             .filter(|one| one.role == Role::Webhook && one.path == key)
             .collect()
     };
-    Ok((archive.key(key), item, operations))
-}
-
-/// The path item's parameters that the operation does not replace, then the operation's own.
-pub(super) fn all_parameters<'a>(document: Value<'a>, item: Value<'a>, operation: Value<'a>) -> Vec<Value<'a>> {
-    let identity =
-        |parameter| document.follow(parameter).map(|parameter| (parameter.text_of("name"), parameter.text_of("in")));
-    let is_replaced = |&shared: &Value<'a>| {
-        identity(shared).is_some_and(|shared| operation.items_of("parameters").any(|own| identity(own) == Some(shared)))
-    };
-    item.items_of("parameters").filter(|shared| !is_replaced(shared)).chain(operation.items_of("parameters")).collect()
+    Ok((archive.key(key), operations))
 }
 
 /// An operation with the parameters and servers that its path item gives it.
-fn with_inherited<'a>(document: Value<'a>, item: Value<'a>, operation: Value<'a>) -> Tree<'a> {
-    let mut entries: Vec<_> = operation.entries().map(|(key, value)| (key, Tree::Source(value))).collect();
-    if item.items_of("parameters").next().is_some() {
-        let parameters = Tree::List(all_parameters(document, item, operation).into_iter().map(Tree::Source).collect());
-        match entries.iter_mut().find(|(key, _)| *key == "parameters") {
-            Some(entry) => entry.1 = parameters,
-            None => entries.push(("parameters", parameters)),
-        }
+fn with_inherited(lineage: Lineage<'_>) -> Tree<'_> {
+    let mut entries: Vec<_> = lineage.operation.entries().map(|(key, value)| (key, Tree::Source(value))).collect();
+    if lineage.item.items_of("parameters").next().is_some() {
+        set(&mut entries, "parameters", Tree::List(lineage.parameters().into_iter().map(Tree::Source).collect()));
     }
-    entries.extend(
-        item.get("servers")
-            .filter(|_| operation.get("servers").is_none())
-            .map(|servers| ("servers", Tree::Source(servers))),
-    );
+    if let Some(servers) = lineage.own_servers() {
+        set(&mut entries, "servers", Tree::Source(servers));
+    }
     Tree::Map(entries)
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::pointer::{self, percent_decode};
-use crate::view::controls::is_control;
+use crate::prose::controls::is_control;
+use crate::store::pointer::{self, percent_decode};
 
 const SCHEME: &str = "openapi://";
 

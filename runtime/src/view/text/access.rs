@@ -2,10 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::archive::Archive;
-use crate::model::{Credential, Location, Mechanism, Requirement, Scheme, Server};
-use crate::view::printable;
-use crate::view::prose::{clip, push_block, push_inline, push_remark};
+use crate::model::{Archive, Credential, Location, Mechanism, Requirement, Scheme, Server, http_scheme};
+use crate::prose::{clip, printable, push_block, push_inline, push_remark};
 
 /// Writes one `server:` line for each of the first `most` servers. Says whether anything was left out.
 pub(super) fn push_servers(archive: &Archive, out: &mut String, servers: &[Server], most: usize) -> bool {
@@ -134,11 +132,6 @@ fn push_scheme(archive: &Archive, out: &mut String, scheme: &Scheme) {
         Mechanism::Undefined => "not defined in the spec".to_owned(),
     };
     [archive.key(scheme.name), " (", how.trim_end()].iter().for_each(|text| push_inline(out, text));
-}
-
-/// The word that opens an `Authorization` header, which specs write in lower case and servers may not accept so.
-pub(super) fn http_scheme(written: &str) -> &str {
-    ["Bearer", "Basic", "Digest"].into_iter().find(|known| known.eq_ignore_ascii_case(written)).unwrap_or(written)
 }
 
 /// Writes all that the spec says of a scheme.

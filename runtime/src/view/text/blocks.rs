@@ -1,11 +1,12 @@
 //! Divides an operation into headed blocks: parameters by location, bodies and responses by media type.
 
 use super::entry::Entry;
-use super::serialize::essence;
-use crate::archive::{Archive, KeyId};
+use crate::api::MediaKind;
 use crate::model::{
-    Details, Direction, Encoding, Location, Media, Parameter, Payload, PayloadId, Schema, Serialization, Style, Types,
+    Archive, Details, Direction, Encoding, Location, Media, Parameter, Payload, PayloadId, Schema, Serialization,
+    Style, Types,
 };
+use crate::store::KeyId;
 
 /// A heading, with the members of its schema and the `listed` entries under it.
 #[derive(Clone)]
@@ -88,7 +89,7 @@ fn payload<'a>(archive: &'a Archive, payload: Payload, name: &str, title: &str, 
         let name = if at == 0 { name.to_owned() } else { format!("{name}.{}", archive.key(media.media_type)) };
         let heading = Entry::new(archive, name, media.schema)
             .titled([title, " (", &types.join(", "), required, streamed, ")"].concat());
-        let is_xml = types.iter().all(|one| essence(one).ends_with("xml"));
+        let is_xml = types.iter().all(|one| MediaKind::of(one) == MediaKind::Xml);
         Block { encodings: media.encodings, ..Block::new(Entry { is_xml, ..heading }, view) }
     };
     let mut blocks: Vec<_> = groups.into_iter().enumerate().map(block).collect();

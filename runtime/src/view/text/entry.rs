@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::label::{Detail, Inside, Label};
-use crate::archive::{Archive, ValueId};
-use crate::model::{ChoiceKind, Direction, Example, Facet, Field, Rule, Schema, SchemaId, Structure, StructureId};
-use crate::view::prose::push_inline;
+use crate::api::members::{Held, fields_with_shared, held};
+use crate::model::{Archive, ChoiceKind, Direction, Example, Facet, Rule, Schema, SchemaId, StructureId};
+use crate::prose::push_inline;
+use crate::store::ValueId;
 
 /// A longer list of subtypes is only counted, unless it is asked for.
 const MOST_SUBTYPES: usize = 12;
@@ -84,10 +85,6 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub(super) fn fields(archive: &Archive, structure: StructureId) -> Vec<Field> {
-    archive.row(structure).fields.map(|id| archive.get(id)).unwrap_or_default()
-}
-
 /// What a structure holds, as seen from one direction, but for the fields that it shares with `base`.
 pub(super) fn members(
     archive: &Archive,
@@ -97,13 +94,10 @@ pub(super) fn members(
     detail: Detail,
 ) -> Vec<Entry<'_>> {
     let structure = archive.row(id);
-    let listed = |structure: &Structure| -> Vec<Field> {
-        [structure.fields, structure.shared].into_iter().flatten().flat_map(|id| archive.get(id)).collect()
-    };
-    let inherited = base.map(|base| listed(&archive.row(base))).unwrap_or_default();
+    let inherited = base.map(|base| fields_with_shared(archive, &archive.row(base))).unwrap_or_default();
     let tag = structure.tag.map(|id| archive.get(id));
     let mut entries = Vec::with_capacity(structure.field_count as usize);
-    for field in listed(&structure) {
+    for field in fields_with_shared(archive, &structure) {
         let mut entry =
             Entry { is_optional: !field.required, ..Entry::new(archive, archive.key(field.name), field.schema) };
         let travels = entry.schema.as_ref().is_none_or(|schema| schema.direction.meet(view).is_some());
@@ -120,18 +114,17 @@ pub(super) fn members(
         }
         entries.push(entry);
     }
-    for &(rule, schema) in &structure.rules {
-        let name = match rule {
-            Rule::Position(position) => format!("[{position}]"),
-            Rule::KeysMatching(pattern) => format!("[keys matching {}]", archive.key(pattern)),
-            Rule::WhenPresent(field) => format!("[when {} is present]", archive.key(field)),
-            Rule::Keyword(keyword) => format!("[{}]", archive.key(keyword)),
+    for (how, schema) in held(&structure) {
+        let name = match how {
+            Held::Rule(Rule::Position(position)) => format!("[{position}]"),
+            Held::Rule(Rule::KeysMatching(pattern)) => format!("[keys matching {}]", archive.key(pattern)),
+            Held::Rule(Rule::WhenPresent(field)) => format!("[when {} is present]", archive.key(field)),
+            Held::Rule(Rule::Keyword(keyword)) => format!("[{}]", archive.key(keyword)),
+            Held::Items => "[items]".to_owned(),
+            Held::MapValues => "[other keys]".to_owned(),
         };
-        entries.push(Entry::new(archive, name, Some(schema)));
+        entries.push(Entry { is_variant: matches!(how, Held::Items), ..Entry::new(archive, name, Some(schema)) });
     }
-    entries
-        .extend(structure.items.map(|items| Entry { is_variant: true, ..Entry::new(archive, "[items]", Some(items)) }));
-    entries.extend(structure.map_values.map(|values| Entry::new(archive, "[other keys]", Some(values))));
 
     let mut number = 0;
     for choice in &structure.choices {

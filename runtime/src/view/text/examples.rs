@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::archive::{Archive, Content, ValueId};
-use crate::model::{ChoiceKind, CodeSample, Details, Example, Facet, Media, Payload, Schema, SchemaId};
-use crate::view::prose::{push_block, push_inline, push_remark};
-use crate::view::tree::Tree;
+use crate::model::{Archive, ChoiceKind, CodeSample, Details, Example, Facet, Media, Payload, Schema, SchemaId};
+use crate::prose::{push_block, push_inline, push_remark};
+use crate::store::{Content, ValueId};
+use crate::tree::Tree;
 
 pub(super) fn language<'a>(archive: &'a Archive, sample: &CodeSample) -> &'a str {
     sample.language.or(sample.label).map_or("code", |name| archive.text(name))

@@ -2,17 +2,15 @@
 
 use std::fmt::Write;
 
-use super::page::{More, PAGE_BYTES, Pages};
-use crate::archive::Archive;
-use crate::model::GroupId;
-use crate::tools::Page;
-use crate::view::Refusal;
-use crate::view::prose::{push_block, push_inline, push_remark};
+use super::page::{Draft, PAGE_BYTES};
+use crate::model::{Archive, GroupId};
+use crate::prose::{push_block, push_inline, push_remark};
 
-pub(super) fn answer(archive: &Archive, page: &Page) -> Result<String, Refusal> {
+/// The outline, as far as `page` needs it.
+pub(crate) fn groups(archive: &Archive, page: usize) -> Draft {
     let mut text = String::from("Tags, with their operation counts. search_api lists the operations of a `tag`.\n");
     for group in archive.ids::<GroupId>().map(|id| archive.row(id)) {
-        if text.len() / PAGE_BYTES >= page.number() {
+        if text.len() / PAGE_BYTES >= page {
             // The rest is for later pages.
             break;
         }
@@ -25,5 +23,5 @@ pub(super) fn answer(archive: &Archive, page: &Page) -> Result<String, Refusal> 
         push_remark(&mut line, archive.text(group.description), 100);
         push_block(&mut text, &line, 0);
     }
-    Pages::new(text, More::new("list_groups")).page(page.number())
+    text.into()
 }

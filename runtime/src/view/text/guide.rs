@@ -1,26 +1,15 @@
 //! `get_guide`: a Markdown page, the API's introduction or a tag's description, whole or one section of it.
 
-use super::page::{More, Pages};
-use crate::archive::Archive;
-use crate::model::{Origin, Section, SectionId};
-use crate::search::words::fold;
-use crate::tools::GuideArguments;
-use crate::view::Refusal;
-use crate::view::prose::{push_block, push_inline, push_remark};
-
-pub(super) fn answer(archive: &Archive, arguments: &GuideArguments) -> Result<String, Refusal> {
-    let (name, part) = (arguments.name.as_str(), arguments.part.as_deref());
-    Pages::new(
-        read(archive, archive.info().guides > 0, name, part)?,
-        More::new("get_guide").with("name", name).with("part", part),
-    )
-    .page(arguments.page.number())
-}
+use super::page::{Draft, Link, Subject};
+use crate::call::More;
+use crate::model::{Archive, Origin, Section, SectionId};
+use crate::prose::words::fold;
+use crate::prose::{Refusal, push_block, push_inline, push_remark};
 
 /// A page of the guides or of the spec's own prose, or the section of it that `part` or a `#` names.
-pub(super) fn read(archive: &Archive, is_guide: bool, name: &str, part: Option<&str>) -> Result<String, Refusal> {
+pub(crate) fn guide(archive: &Archive, origin: Origin, name: &str, part: Option<&str>) -> Result<Draft, Refusal> {
     let all = archive.ids::<SectionId>().map(|id| archive.row(id));
-    let sections: Vec<Section<'_>> = all.filter(|section| (section.origin == Origin::Guide) == is_guide).collect();
+    let sections: Vec<Section<'_>> = all.filter(|section| section.origin == origin).collect();
     let (name, anchor) = match name.rsplit_once('#') {
         Some((page, anchor)) if !sections.iter().any(|section| section.page == name) => (page, Some(anchor)),
         _ => (name, None),
@@ -29,7 +18,7 @@ pub(super) fn read(archive: &Archive, is_guide: bool, name: &str, part: Option<&
     let start = position(&sections, bare, |section| section.page);
     let start = start.ok_or_else(|| {
         Refusal::unknown(
-            if is_guide { "guide" } else { "described tag" },
+            if origin == Origin::Guide { "guide" } else { "described tag" },
             name,
             sections.iter().map(|section| section.page),
         )
@@ -49,7 +38,7 @@ pub(super) fn read(archive: &Archive, is_guide: bool, name: &str, part: Option<&
     };
     let mut text = String::new();
     push_block(&mut text, &chosen.iter().map(|section| section.text).collect::<String>(), 0);
-    Ok(text)
+    Ok(text.into())
 }
 
 /// The first section with exactly this name, or else with one that reads the same.
@@ -65,19 +54,18 @@ fn within<'s, 'a>(sections: &'s [Section<'a>]) -> &'s [Section<'a>] {
 }
 
 /// Writes a search hit, with the arguments that read it.
-pub(super) fn push_section_line(archive: &Archive, out: &mut String, id: SectionId) {
+pub(super) fn push_section_line(archive: &Archive, out: &mut String, id: SectionId, call_for: &dyn Fn(Link) -> More) {
     let section = archive.row(id);
     out.push_str("guide ");
     push_inline(out, &section.heading);
     let body =
         if section.level == 0 { section.text } else { section.text.split_once('\n').map_or("", |(_, body)| body) };
     push_remark(out, body, 140);
-    let anchor = Some(&*section.anchor).filter(|_| section.level > 0);
-    let call = match section.origin {
-        Origin::Guide => More::new("get_guide").with("name", section.page).with("part", anchor),
-        Origin::Spec => {
-            More::new("get_overview").part(&[section.page].into_iter().chain(anchor).collect::<Vec<_>>().join("#"))
-        }
+    let anchor = (section.level > 0).then_some(section.anchor);
+    let link = match (section.origin, anchor) {
+        (Origin::Guide, part) => Link { subject: Subject::Guide(section.page.to_owned()), part },
+        (Origin::Spec, Some(anchor)) => Subject::Overview.part(&format!("{}#{anchor}", section.page)),
+        (Origin::Spec, None) => Subject::Overview.part(section.page),
     };
-    out.extend([" [", call.unclosed(), "}]\n"]);
+    out.extend([" [", call_for(link).as_str(), "]\n"]);
 }

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use crate::archive::{Archive, Content, ValueId};
-use crate::model::{Choice, ChoiceKind, Direction, Facet, Schema, Structure, StructureId, Types};
-use crate::view::prose::{clip, push_inline};
-use crate::view::tree::{Tree, push_quoted};
+use crate::api::members::has_content;
+use crate::model::{Archive, Choice, ChoiceKind, Direction, Facet, Schema, Structure, StructureId, Types};
+use crate::prose::{clip, push_inline};
+use crate::store::{Content, ValueId};
+use crate::tree::{Tree, push_quoted};
 
 /// How much a line says.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -292,12 +293,4 @@ impl<'a, 'o> Label<'a, 'o> {
             self.out.push_str(" | ");
         }
     }
-}
-
-pub(super) fn has_content(structure: &Structure) -> bool {
-    structure.field_count > 0
-        || structure.items.is_some()
-        || structure.map_values.is_some()
-        || !structure.rules.is_empty()
-        || !structure.choices.is_empty()
 }

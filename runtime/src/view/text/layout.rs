@@ -4,9 +4,8 @@ use super::blocks::Block;
 use super::label::Detail;
 use super::outline::{DEEP_ROOM, LONG, Outline, SHORT, Zone};
 use super::page::ROOM;
-use crate::archive::Archive;
-use crate::model::Role;
-use crate::tools::Extent;
+use crate::model::{Archive, Role};
+use crate::view::Extent;
 
 /// A response goes deeper than its top level only while the answer stays under this many bytes.
 pub(super) const SMALL_ANSWER: usize = 2600;
@@ -27,7 +26,7 @@ impl<'a> Layout<'a> {
         responses: &[Block<'a>],
         before: usize,
         after: usize,
-        extent: &Extent,
+        extent: &Extent<'_>,
     ) -> Self {
         let [asking, answering] = role.directions();
         let with_names = |detail| {

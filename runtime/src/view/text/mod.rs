@@ -14,25 +14,13 @@ mod outline;
 mod overview;
 mod page;
 mod part;
-mod sample;
 mod schema;
 mod search;
-mod serialize;
-mod shell;
 
-use super::Refusal;
-use crate::archive::Archive;
-use crate::tools::Call;
-
-pub(crate) fn answer(archive: &Archive, call: &Call) -> Result<String, Refusal> {
-    let text = match call {
-        Call::Search(arguments) => search::answer(archive, arguments),
-        Call::Api(arguments) => operation::answer(archive, arguments),
-        Call::Schema(arguments) => schema::answer(archive, arguments),
-        Call::Groups(page) => groups::answer(archive, page),
-        Call::Overview(arguments) => overview::answer(archive, arguments),
-        Call::Guide(arguments) => guide::answer(archive, arguments),
-    };
-    // Prose keeps its lines, so it has not been through `printable` as names have.
-    text.map(super::printable_lines)
-}
+pub(crate) use self::groups::groups;
+pub(crate) use self::guide::guide;
+pub(crate) use self::operation::operation;
+pub(crate) use self::overview::overview;
+pub(crate) use self::page::{Draft, Link, Pages, Subject};
+pub(crate) use self::schema::schema;
+pub(crate) use self::search::search;

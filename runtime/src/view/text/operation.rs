@@ -3,15 +3,17 @@
 use super::access::{push_auth, push_scheme_in_full, push_servers};
 use super::label::{Detail, Label};
 use super::layout::Layout;
-use super::page::{More, Pages};
-use super::sample::is_short;
+use super::page::{Draft, Link, Subject};
 use super::search::push_operation_line;
 use super::{blocks, curl, examples, part};
-use crate::archive::{Archive, KeyId};
-use crate::model::{Details, Direction, Operation, PayloadId, Role};
-use crate::tools::{ApiArguments, Extent};
-use crate::view::prose::{push_block, push_brief, push_inline, push_remark};
-use crate::view::{Refusal, find, printable};
+use crate::api::lookup;
+use crate::api::members::fields;
+use crate::model::{Archive, Details, Direction, Operation, OperationId, PayloadId, Role};
+use crate::prose::{Refusal, printable, push_block, push_brief, push_inline, push_remark};
+use crate::request::sample::is_short;
+use crate::request::sample_request;
+use crate::store::KeyId;
+use crate::view::Extent;
 
 const DESCRIPTION_BYTES: usize = 600;
 
@@ -22,47 +24,41 @@ struct View<'a> {
     archive: &'a Archive,
     operation: Operation<'a>,
     details: Details,
-    /// The call that gives this operation's first page.
-    call: More,
+    subject: Subject,
     out: String,
-    hints: Vec<More>,
+    links: Vec<Link>,
 }
 
-pub(super) fn answer(archive: &Archive, arguments: &ApiArguments) -> Result<String, Refusal> {
-    let found = find::operation(archive, arguments)?;
-    let operation = archive.row(found.id);
-    let call = More::new("get_api").with("id", &*find::id_of(archive, &operation));
+pub(crate) fn operation(archive: &Archive, id: OperationId, extent: &Extent<'_>) -> Result<Draft, Refusal> {
+    let operation = archive.row(id);
+    let subject = Subject::Operation(lookup::id_of(archive, &operation).into_owned());
     let mut view = View {
         archive,
         details: archive.get(operation.details),
         operation,
-        call,
+        subject,
         out: String::with_capacity(4096),
-        hints: Vec::new(),
+        links: Vec::new(),
     };
-    view.out.push_str(&find::route_of(archive, &view.operation));
+    view.out.push_str(&lookup::route_of(archive, &view.operation));
     push_remark(&mut view.out, archive.text(view.operation.summary), 200);
     view.out.push_str(if view.operation.deprecated { " (deprecated)\n" } else { "\n" });
-    let extent = &arguments.extent;
-    match extent.part.as_deref().map(str::trim) {
+    match extent.part {
         Some(part) => view.part(part, extent)?,
         None => view.whole(extent),
     }
-    let call = view.call.with("part", extent.part.as_deref()).with_number("maxDepth", extent.max_depth);
-    // The note stays out of the text, or later pages, which are asked for by id, would start elsewhere.
-    let note = if found.by_url { "\n(The URL was matched to this path template.)" } else { "" };
-    Pages { text: view.out, call, hints: view.hints }.page_with_note(extent.page.number(), note)
+    Ok(Draft { text: view.out, links: view.links, ..Draft::default() })
 }
 
 impl<'a> View<'a> {
-    fn whole(&mut self, extent: &Extent) {
+    fn whole(&mut self, extent: &Extent<'_>) {
         let archive = self.archive;
         self.identity();
         let is_access_cut = self.access(3, 400);
         let is_description_cut = self.opening();
         let mut command = String::new();
         if self.operation.role == Role::Call {
-            curl::push_curl(archive, &mut command, &self.operation, &self.details);
+            curl::push_curl(&mut command, &sample_request(archive, &self.operation, &self.details));
         }
         let (main, errors) = self.responses();
         let closing = self.closing(&errors);
@@ -87,10 +83,10 @@ impl<'a> View<'a> {
             is_access_cut.then_some("auth"),
             shortened.map(|(block, _)| &*block.heading.name),
         ];
-        self.hints = layout.outline.ways_in(asking, &self.call, 2);
-        self.hints.extend(layout.outline.ways_in(answering, &self.call, 1));
-        self.hints.extend(parts.into_iter().flatten().map(|part| self.call.part(part)));
-        self.hints.truncate(4);
+        self.links = layout.outline.ways_in(asking, &self.subject, 2);
+        self.links.extend(layout.outline.ways_in(answering, &self.subject, 1));
+        self.links.extend(parts.into_iter().flatten().map(|part| self.subject.part(part)));
+        self.links.truncate(4);
     }
 
     /// Whether the body has examples, but none that the curl command could take.
@@ -101,7 +97,7 @@ impl<'a> View<'a> {
         !all.is_empty() && !all.iter().filter_map(|example| example.value).any(|value| is_short(archive, value))
     }
 
-    fn part(&mut self, part: &str, extent: &Extent) -> Result<(), Refusal> {
+    fn part(&mut self, part: &str, extent: &Extent<'_>) -> Result<(), Refusal> {
         let (archive, start) = (self.archive, self.out.len());
         match part {
             "description" => {
@@ -130,7 +126,7 @@ impl<'a> View<'a> {
                     self.details.responses.iter().flat_map(|&response| blocks::response(archive, response, answering)),
                 );
                 match part::select(archive, &all, path, &["description", "examples", "auth"]) {
-                    Ok(chosen) => self.hints = part::write(archive, &mut self.out, &chosen, extent, &self.call),
+                    Ok(chosen) => self.links = part::write(archive, &mut self.out, &chosen, extent, &self.subject),
                     Err(_) if matches!(path, "parameters" | "body" | "responses") => {}
                     Err(refusal) => return Err(refusal),
                 }
@@ -144,7 +140,7 @@ impl<'a> View<'a> {
 
     fn identity(&mut self) {
         let archive = self.archive;
-        let id = find::id_of(archive, &self.operation);
+        let id = lookup::id_of(archive, &self.operation);
         let mut facts = Vec::new();
         if self.operation.id_is_unique || self.operation.made_id.is_some() {
             facts.push(["id: ", &id].concat());
@@ -164,7 +160,7 @@ impl<'a> View<'a> {
             Role::Call => String::new(),
             Role::Webhook => format!("The API sends this {method} request to your endpoint, which gives the response."),
             Role::Callback { parent, others, url } => {
-                let mut cause = find::route_of(archive, &archive.row(parent));
+                let mut cause = lookup::route_of(archive, &archive.row(parent));
                 if others > 0 {
                     cause = format!("any of the {} operations that list it, such as {cause}", others + 1);
                 }
@@ -250,8 +246,7 @@ fn error_form(archive: &Archive, id: PayloadId) -> String {
             .schema
             .and_then(|id| Label::new(archive, &mut form, Detail::Type).write(&archive.get(id), Direction::Response));
         if let Some(inside) = inside.filter(|inside| !inside.is_named && form == "object" && inside.size <= 6) {
-            let names: Vec<_> =
-                super::entry::fields(archive, inside.id).iter().map(|field| archive.key(field.name)).collect();
+            let names: Vec<_> = fields(archive, inside.id).iter().map(|field| archive.key(field.name)).collect();
             form = if names.is_empty() { form } else { format!("{{{}}}", names.join(", ")) };
         }
         if !matches!(media_type, "application/json" | "*/*") {

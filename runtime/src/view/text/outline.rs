@@ -11,11 +11,11 @@ use foldhash::HashMap;
 use super::blocks::Block;
 use super::entry::{Entry, members};
 use super::label::{Detail, Inside};
-use super::page::More;
-use crate::archive::{Archive, ValueId};
-use crate::model::{Direction, Example, Facet, StructureId};
-use crate::view::prose;
-use crate::view::tree::Tree;
+use super::page::{Link, Subject};
+use crate::model::{Archive, Direction, Example, Facet, StructureId};
+use crate::prose;
+use crate::store::ValueId;
+use crate::tree::Tree;
 
 /// Bytes for a description: its first sentence or so, and its opening paragraph.
 pub(super) const SHORT: usize = 100;
@@ -172,8 +172,8 @@ impl<'a> Outline<'a> {
         row.children.iter().for_each(|&child| self.write(out, child));
     }
 
-    /// Calls that open the first `most` collapsed rows of one direction. `call` is the one being answered.
-    pub fn ways_in(&self, view: Direction, call: &More, most: usize) -> Vec<More> {
+    /// Links that open the first `most` collapsed rows of one direction. `subject` is what the outline is of.
+    pub fn ways_in(&self, view: Direction, subject: &Subject, most: usize) -> Vec<Link> {
         let mut collapsed: Vec<_> = (0..self.rows.len())
             .filter(|&at| self.rows[at].view == view && self.rows[at].state == State::Closed)
             .collect();
@@ -182,8 +182,8 @@ impl<'a> Outline<'a> {
             let inside =
                 self.rows[at].inside.filter(|inside| !self.written.contains_key(&(inside.id, side(*inside, view))))?;
             Some(match self.archive.row(inside.id).name.filter(|_| inside.is_named) {
-                Some(name) => More::new("get_schema").with("name", self.archive.key(name)),
-                None => call.part(&self.path(at)),
+                Some(name) => Subject::Schema(self.archive.key(name).to_owned()).whole(),
+                None => subject.part(&self.path(at)),
             })
         };
         collapsed.into_iter().filter_map(way_in).take(most).collect()

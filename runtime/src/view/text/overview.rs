@@ -3,20 +3,11 @@
 use std::fmt::Write;
 
 use super::access::{push_auth, push_scheme_in_full, push_servers};
-use super::guide;
-use super::page::{More, Pages};
-use crate::archive::Archive;
-use crate::model::{Origin, SectionId};
-use crate::tools::OverviewArguments;
-use crate::view::prose::{push_block, push_inline, push_remark};
-use crate::view::{Refusal, printable};
+use super::page::Draft;
+use crate::model::{Archive, Origin, SectionId};
+use crate::prose::{printable, push_block, push_inline, push_remark};
 
-pub(super) fn answer(archive: &Archive, arguments: &OverviewArguments) -> Result<String, Refusal> {
-    let (part, page) = (arguments.part.as_deref(), arguments.page.number());
-    if let Some(part) = part {
-        return Pages::new(guide::read(archive, false, part, None)?, More::new("get_overview").with("part", part))
-            .page(page);
-    }
+pub(crate) fn overview(archive: &Archive) -> Draft {
     let (info, document) = (archive.info(), archive.document());
     let text_at = |pointer| document.pointer(pointer).and_then(|value| value.text()).unwrap_or_default();
     let mut out = String::new();
@@ -55,5 +46,5 @@ pub(super) fn answer(archive: &Archive, arguments: &OverviewArguments) -> Result
     out.push('\n');
     push_block(&mut out, text_at("#/info/summary"), 0);
     push_block(&mut out, text_at("#/info/description"), 0);
-    Pages::new(out, More::new("get_overview")).page(page)
+    out.into()
 }

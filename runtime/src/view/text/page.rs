@@ -1,129 +1,132 @@
 //! Cuts answers into pages, and writes the `More:` lines that lead on.
 
-use std::fmt::Write;
-
-use crate::view::Refusal;
-use crate::view::tree::push_quoted;
+use crate::call::{More, Page, UpTo};
+use crate::prose::Refusal;
 
 /// Clients cut or spill longer answers.
 pub(super) const PAGE_BYTES: usize = 8000;
 /// What a layout may fill and still leave room for its `More:` lines.
 pub(super) const ROOM: usize = 7300;
+/// What the `More:` lines of the first page may take.
 const HINT_BYTES: usize = 440;
 /// Kept free on every page, for its number and a note.
-const SLACK: usize = 80;
+const SLACK: usize = 79;
+const MORE: &str = "\nMore: ";
 
-/// A call that works exactly as printed.
-#[derive(Clone, PartialEq)]
-pub(super) struct More(String);
+#[derive(Clone)]
+pub(crate) enum Subject {
+    Operation(String),
+    Schema(String),
+    Guide(String),
+    Overview,
+    Groups,
+}
 
-impl More {
-    pub fn new(tool: &str) -> Self {
-        Self([tool, " {"].concat())
+/// Something else that a reader may want. The tools know which call reads it.
+#[derive(Clone)]
+pub(crate) struct Link {
+    pub subject: Subject,
+    pub part: Option<String>,
+}
+
+impl Subject {
+    pub(super) fn whole(self) -> Link {
+        Link { subject: self, part: None }
     }
 
-    pub fn with<'v>(mut self, name: &str, value: impl Into<Option<&'v str>>) -> Self {
-        if let Some(value) = value.into() {
-            self.key(name);
-            push_quoted(&mut self.0, value);
-        }
-        self
-    }
-
-    pub fn with_number(mut self, name: &str, value: Option<u32>) -> Self {
-        if let Some(value) = value {
-            self.key(name);
-            _ = write!(self.0, "{value}");
-        }
-        self
-    }
-
-    pub fn part(&self, part: &str) -> Self {
-        self.clone().with("part", part)
-    }
-
-    /// The tool and its arguments, up to the closing brace.
-    pub fn unclosed(&self) -> &str {
-        &self.0
-    }
-
-    fn key(&mut self, name: &str) {
-        let comma = if self.0.ends_with('{') { "" } else { "," };
-        self.0.extend([comma, "\"", name, "\":"]);
-    }
-
-    fn push_to(&self, out: &mut String) {
-        out.extend(["\nMore: ", &self.0, "}"]);
+    pub(super) fn part(&self, part: &str) -> Link {
+        Link { subject: self.clone(), part: Some(part.to_owned()) }
     }
 }
 
 /// A whole answer, before it is cut.
-pub(super) struct Pages {
-    pub text: String,
-    /// The call that was made, without its page.
-    pub call: More,
-    /// Useful next calls, the best first. They close the first page.
-    pub hints: Vec<More>,
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub(super) text: String,
+    /// What to read next, the best first. These close the first page.
+    pub(super) links: Vec<Link>,
+    /// A short line for the top of the first page. It moves no page break, so other pages are the same without it.
+    pub note: &'static str,
+    pub(super) paging: Paging,
 }
 
-impl Pages {
-    pub fn new(text: String, call: More) -> Self {
-        Self { text, call, hints: Vec::new() }
-    }
-
-    pub fn page(self, number: usize) -> Result<String, Refusal> {
-        self.page_with_note(number, "")
-    }
-
-    /// Adds a short `note` to the first page without moving any page break.
-    pub fn page_with_note(self, number: usize, note: &str) -> Result<String, Refusal> {
-        let mut page = self.page_of_list(number, usize::MAX, false, "")?;
-        if number == 1 {
-            page.insert_str(page.find('\n').unwrap_or(page.len()), note);
-        }
-        Ok(page)
-    }
-
-    /// One page of at most `most_lines` lines. `goes_on` says that the list has lines past the text's end.
-    /// `closing` ends the first page.
-    pub fn page_of_list(
-        self,
-        number: usize,
-        most_lines: usize,
+#[derive(Default)]
+pub(super) enum Paging {
+    #[default]
+    ByBytes,
+    /// A list, whose text has its lines up to the end of the page that was asked for.
+    ByLines {
+        lines: usize,
+        /// Whether the list has lines past the text's end.
         goes_on: bool,
-        closing: &str,
-    ) -> Result<String, Refusal> {
-        let mut hints = String::new();
-        for (at, hint) in self.hints.iter().enumerate() {
-            if hints.len() + hint.0.len() + 8 < HINT_BYTES && !self.hints[..at].contains(hint) {
-                hint.push_to(&mut hints);
-            }
-        }
+        /// Ends the first page.
+        closing: String,
+    },
+    /// The text is the page that was asked for, whichever that was.
+    None,
+}
+
+impl From<String> for Draft {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+pub(crate) struct Pages<'p> {
+    pub draft: Draft,
+    pub call_for: &'p dyn Fn(Link) -> More,
+    /// The call that was made, for another page.
+    pub at_page: &'p dyn Fn(Page) -> More,
+}
+
+impl Pages<'_> {
+    pub fn page(self, asked: usize) -> Result<String, Refusal> {
+        let (number, most_lines, goes_on, closing) = match &self.draft.paging {
+            Paging::ByBytes => (asked, usize::MAX, false, ""),
+            Paging::ByLines { lines, goes_on, closing } => (asked, *lines, *goes_on, closing.as_str()),
+            Paging::None => (1, usize::MAX, false, ""),
+        };
+        let hints = self.hints();
+        let call_bytes = (self.at_page)(UpTo(None)).as_str().len();
         // A call too long to repeat on every page would leave no room for the page itself.
-        let can_repeat = self.call.0.len() < PAGE_BYTES * 3 / 4;
-        let room = PAGE_BYTES - SLACK - if can_repeat { self.call.0.len() } else { 0 };
-        let mut rest = self.text.trim_end();
+        let can_repeat = call_bytes <= PAGE_BYTES * 3 / 4;
+        let room = PAGE_BYTES - SLACK - if can_repeat { call_bytes } else { 0 };
+        let mut rest = self.draft.text.trim_end();
         let mut page = take_page(&mut rest, room - hints.len() - closing.len(), most_lines);
         for last in 1..number {
             if rest.is_empty() {
-                return Err(Refusal(format!("There is no page {number}; the last is {last}.")));
+                return Err(Refusal::new(format!("There is no page {number}; the last is {last}.")));
             }
             page = take_page(&mut rest, room, most_lines);
         }
         let mut out = String::with_capacity(page.len() + closing.len() + 2 * HINT_BYTES);
-        // Only we may say what to call next, whatever a tag is named and wherever a long line is cut.
-        if page.starts_with("More: ") {
+        // Only we may say what to call next, wherever a long line is cut.
+        if page.starts_with(MORE.trim_start()) {
             out.push(' ');
         }
         out.push_str(page);
         if number == 1 {
-            out.push_str(closing);
-            out.push_str(&hints);
+            if !self.draft.note.is_empty() {
+                out.insert_str(out.find('\n').unwrap_or(out.len()), &["\n", self.draft.note].concat());
+            }
+            out.extend([closing, &hints]);
         }
         if (goes_on || !rest.is_empty()) && can_repeat {
-            self.call.with_number("page", u32::try_from(number + 1).ok()).push_to(&mut out);
+            out.extend([MORE, (self.at_page)(UpTo(u32::try_from(number + 1).ok())).as_str()]);
         }
         Ok(out)
+    }
+
+    /// The `More:` lines of the draft's links: each once, and as many as fit.
+    fn hints(&self) -> String {
+        let calls: Vec<More> = self.draft.links.iter().cloned().map(self.call_for).collect();
+        let mut hints = String::new();
+        for (at, call) in calls.iter().enumerate() {
+            if hints.len() + MORE.len() + call.as_str().len() < HINT_BYTES && !calls[..at].contains(call) {
+                hints.extend([MORE, call.as_str()]);
+            }
+        }
+        hints
     }
 }
 
@@ -154,8 +157,9 @@ mod tests {
         let text = format!("{}{}", "a line of words\n".repeat(900), "é".repeat(9000));
         let mut read = String::new();
         for number in 1.. {
-            let page =
-                Pages::new(text.clone(), More::new("get_overview")).page(number).expect("the page was announced");
+            let call = |page: Page| More::new("get_overview").with("page", &page);
+            let pages = Pages { draft: text.clone().into(), call_for: &|_| call(UpTo(None)), at_page: &call };
+            let page = pages.page(number).expect("the page was announced");
             assert!(page.len() <= PAGE_BYTES);
             let Some((body, _)) = page.split_once("\nMore: ") else {
                 read.push_str(&page);

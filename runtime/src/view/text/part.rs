@@ -6,11 +6,10 @@ use super::blocks::Block;
 use super::entry::{Entry, members};
 use super::label::Detail;
 use super::outline::{DEEP_ROOM, LONG, Outline, SHORT, Zone};
-use super::page::{More, ROOM};
-use crate::archive::Archive;
-use crate::model::Direction;
-use crate::tools::Extent;
-use crate::view::{Refusal, nearest, prose};
+use super::page::{Link, ROOM, Subject};
+use crate::model::{Archive, Direction};
+use crate::prose::{self, Refusal, nearest};
+use crate::view::Extent;
 
 /// What is left of `path` after the step `name`, if it starts with that. Names may hold dots themselves.
 fn after<'p>(path: &'p str, name: &str) -> Option<&'p str> {
@@ -131,9 +130,9 @@ pub(super) fn write(
     archive: &Archive,
     out: &mut String,
     blocks: &[Block<'_>],
-    extent: &Extent,
-    call: &More,
-) -> Vec<More> {
+    extent: &Extent<'_>,
+    subject: &Subject,
+) -> Vec<Link> {
     let mut outline = Outline::new(archive);
     let headings: Vec<_> = blocks.iter().map(|block| outline.add(block, Detail::Whole)).collect();
     let view = blocks.first().map_or(Direction::Both, |block| block.view);
@@ -146,5 +145,5 @@ pub(super) fn write(
         }
     }
     headings.into_iter().for_each(|heading| outline.write(out, heading));
-    outline.ways_in(view, call, 3)
+    outline.ways_in(view, subject, 3)
 }

@@ -5,32 +5,28 @@ use super::entry::Entry;
 use super::label::Detail;
 use super::layout::SMALL_ANSWER;
 use super::outline::{DEEP_ROOM, LONG, Outline, SHORT, Zone};
-use super::page::{More, Pages, ROOM};
+use super::page::{Draft, Link, ROOM, Subject};
 use super::search::push_use_line;
 use super::{examples, part};
-use crate::archive::Archive;
-use crate::model::Direction::Both;
-use crate::model::{Direction, NamedSchema, NamedSchemaId};
-use crate::tools::{Extent, SchemaArguments};
-use crate::view::prose::{push_block, push_inline, push_remark};
-use crate::view::uses::{Budget, Uses};
-use crate::view::{Refusal, find, printable};
+use crate::api::uses::{Budget, Uses};
+use crate::model::Direction::{self, Both};
+use crate::model::{Archive, NamedSchema, NamedSchemaId};
+use crate::prose::{Refusal, printable, push_block, push_inline, push_remark};
+use crate::view::Extent;
 
 /// The `part` that all of a schema's fields lie under.
 const FIELDS: &str = "fields";
 const PARTS: [&str; 3] = ["description", "operations", "examples"];
 
-pub(super) fn answer(archive: &Archive, arguments: &SchemaArguments) -> Result<String, Refusal> {
-    let named = archive.row(find::schema(archive, &arguments.name)?);
-    let extent = &arguments.extent;
-    let call = More::new("get_schema").with("name", archive.key(named.name));
+pub(crate) fn schema(archive: &Archive, id: NamedSchemaId, extent: &Extent<'_>) -> Result<Draft, Refusal> {
+    let named = archive.row(id);
+    let subject = Subject::Schema(archive.key(named.name).to_owned());
     let mut text = String::with_capacity(4096);
-    let hints = match extent.part.as_deref().map(str::trim) {
-        Some(part) => push_part(archive, &mut text, &named, part, extent, &call)?,
-        None => push_whole(archive, &mut text, &named, extent, &call),
+    let links = match extent.part {
+        Some(part) => push_part(archive, &mut text, &named, part, extent, &subject)?,
+        None => push_whole(archive, &mut text, &named, extent, &subject),
     };
-    let call = call.with("part", extent.part.as_deref()).with_number("maxDepth", extent.max_depth);
-    Pages { text, call, hints }.page(extent.page.number())
+    Ok(Draft { text, links, ..Draft::default() })
 }
 
 fn block<'a>(archive: &'a Archive, named: &NamedSchema) -> Block<'a> {
@@ -38,7 +34,13 @@ fn block<'a>(archive: &'a Archive, named: &NamedSchema) -> Block<'a> {
     Block::new(Entry { description: None, ..heading }, Both)
 }
 
-fn push_whole(archive: &Archive, out: &mut String, named: &NamedSchema, extent: &Extent, call: &More) -> Vec<More> {
+fn push_whole(
+    archive: &Archive,
+    out: &mut String,
+    named: &NamedSchema,
+    extent: &Extent<'_>,
+    subject: &Subject,
+) -> Vec<Link> {
     let mut line = printable(archive.key(named.name)).into_owned();
     let description = archive.text(archive.get(named.schema).description);
     let is_description_cut = push_remark(&mut line, description, 600);
@@ -62,9 +64,9 @@ fn push_whole(archive: &Archive, out: &mut String, named: &NamedSchema, extent: 
 
     let parts =
         [(outline.is_shortened(heading), FIELDS), (is_description_cut, "description"), (are_uses_cut, "operations")];
-    let mut hints = outline.ways_in(Both, call, 2);
-    hints.extend(parts.into_iter().filter(|(is_cut, _)| *is_cut).map(|(_, part)| call.part(part)));
-    hints
+    let mut links = outline.ways_in(Both, subject, 2);
+    links.extend(parts.into_iter().filter(|(is_cut, _)| *is_cut).map(|(_, part)| subject.part(part)));
+    links
 }
 
 fn push_part(
@@ -72,9 +74,9 @@ fn push_part(
     out: &mut String,
     named: &NamedSchema,
     part: &str,
-    extent: &Extent,
-    call: &More,
-) -> Result<Vec<More>, Refusal> {
+    extent: &Extent<'_>,
+    subject: &Subject,
+) -> Result<Vec<Link>, Refusal> {
     push_block(out, &printable(archive.key(named.name)), 0);
     let start = out.len();
     match part {
@@ -88,7 +90,7 @@ fn push_part(
     let in_fields = || select(&format!("{FIELDS}.{part}"));
     let chosen = if part.starts_with(FIELDS) { select(part).or_else(|_| in_fields()) } else { in_fields() };
     match chosen {
-        Ok(blocks) => Ok(part::write(archive, out, &blocks, extent, call)),
+        Ok(blocks) => Ok(part::write(archive, out, &blocks, extent, subject)),
         Err(refusal) if !PARTS.contains(&part) => Err(refusal),
         Err(_) => {
             if out.len() == start {

@@ -1,31 +1,37 @@
 //! `search_api`: one line for each hit.
 
-use clap::ValueEnum;
-
 use super::guide;
-use super::page::{More, Pages, ROOM};
-use crate::archive::{Archive, RowId};
-use crate::model::{Direction, FieldNameId, NamedSchemaId, Operation, OperationId, Role, SectionId};
-use crate::search::{Hit, Kind, Query, rank};
-use crate::tools::SearchArguments;
-use crate::view::hits::{self, Filter, Listing};
-use crate::view::prose::{clip, push_inline, push_remark};
-use crate::view::uses::{self, Budget, Use};
-use crate::view::{Refusal, find};
+use super::page::{Draft, Link, Paging, ROOM, Subject};
+use crate::api::lookup;
+use crate::api::uses::{self, Budget, Use};
+use crate::call::More;
+use crate::model::index::DocumentKind;
+use crate::model::{Archive, Direction, FieldNameId, NamedSchemaId, Operation, OperationId, Role, SectionId};
+use crate::prose::{Refusal, clip, push_inline, push_remark};
+use crate::search::Search;
+use crate::search::hits::{self, Filter, Listing};
+use crate::search::{Hit, Query, rank};
+use crate::store::RowId;
 
-pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<String, Refusal> {
-    let filter = Filter::new(archive, arguments)?;
-    let Listing { query, hits, mut goes_on } = hits::list(archive, arguments, &filter);
-    let (kind, wanted) = (arguments.kind(), arguments.page().saturating_mul(arguments.limit()));
+pub(crate) fn search(
+    archive: &Archive,
+    search: &Search<'_>,
+    call_for: &dyn Fn(Link) -> More,
+) -> Result<Draft, Refusal> {
+    let filter = Filter::new(archive, search)?;
+    let Listing { query, hits, mut goes_on } = hits::list(archive, search, &filter);
+    let (kind, wanted) = (search.kind(), search.wanted());
     let mut text = String::with_capacity(2048);
     let mut closing = String::new();
     let rows = hits.iter().map(|hit| hit.document as usize);
     match kind {
-        Kind::Operation => rows.for_each(|row| push_operation_line(archive, &mut text, OperationId::new(row))),
-        Kind::Schema => rows.for_each(|row| push_schema_line(archive, &mut text, NamedSchemaId::new(row))),
-        Kind::Guide => rows.for_each(|row| guide::push_section_line(archive, &mut text, SectionId::new(row))),
-        Kind::Field => {
-            let is_exact = !hits::named_outright(archive, kind, arguments.query()).is_empty();
+        DocumentKind::Operation => rows.for_each(|row| push_operation_line(archive, &mut text, OperationId::new(row))),
+        DocumentKind::Schema => rows.for_each(|row| push_schema_line(archive, &mut text, NamedSchemaId::new(row))),
+        DocumentKind::Guide => {
+            rows.for_each(|row| guide::push_section_line(archive, &mut text, SectionId::new(row), call_for))
+        }
+        DocumentKind::Field => {
+            let is_exact = !hits::named_outright(archive, kind, search.query).is_empty();
             let fields = rows.map(FieldNameId::new);
             let (listed, each) = if is_exact { (1, wanted.saturating_add(1)) } else { (usize::MAX, 3) };
             let budget = if is_exact { Budget::unlimited() } else { Budget::default() };
@@ -33,7 +39,7 @@ pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<S
                 push_field_lines(archive, &mut text, id, &filter, each, &budget);
                 if budget.is_spent() {
                     if text.lines().count() < wanted {
-                        return too_many_fields(&text, arguments);
+                        return too_many_fields(&text, search);
                     }
                     goes_on = true;
                     break;
@@ -47,38 +53,31 @@ pub(super) fn answer(archive: &Archive, arguments: &SearchArguments) -> Result<S
             }
         }
     }
-    if arguments.kind.is_none() && arguments.page() == 1 && filter.is_open() && !arguments.query().is_empty() {
-        closing = other_kinds(archive, &query, arguments.query());
+    if search.kind.is_none() && search.page == 1 && filter.is_open() && !search.query.is_empty() {
+        closing = other_kinds(archive, &query, search.query, call_for);
     }
-    if matches!(kind, Kind::Schema | Kind::Guide) && !filter.is_open() {
+    if matches!(kind, DocumentKind::Schema | DocumentKind::Guide) && !filter.is_open() {
         closing.push_str("\n(`method` and `tag` do not apply to this `kind`.)");
     }
     if text.is_empty() {
-        return Ok(nothing_found(archive, arguments, &filter, &closing));
+        return Ok(nothing_found(archive, search, &filter, &closing));
     }
-    let kind = arguments.kind.and_then(|kind| kind.to_possible_value());
-    let call = More::new("search_api")
-        .with("query", arguments.query.as_deref())
-        .with("method", arguments.method.as_deref())
-        .with("tag", arguments.tag.as_deref())
-        .with("kind", kind.as_ref().map(|kind| kind.get_name()))
-        .with_number("limit", arguments.limit);
-    Pages::new(text, call).page_of_list(arguments.page(), arguments.limit(), goes_on, &closing)
+    Ok(Draft { paging: Paging::ByLines { lines: search.limit(), goes_on, closing }, ..text.into() })
 }
 
 /// Ends a search whose fields would take too long to trace, with what it has of the page that was asked for.
-fn too_many_fields(lines: &str, arguments: &SearchArguments) -> Result<String, Refusal> {
+fn too_many_fields(lines: &str, search: &Search<'_>) -> Result<Draft, Refusal> {
     const ADVICE: &str = "Too many fields match to trace them all. Search for one by its exact name, or add words.";
-    let page: Vec<&str> = lines.lines().skip((arguments.page() - 1).saturating_mul(arguments.limit())).collect();
+    let page: Vec<&str> = lines.lines().skip(search.skipped()).collect();
     if page.is_empty() {
-        return Err(Refusal(ADVICE.to_owned()));
+        return Err(Refusal::new(ADVICE));
     }
-    Ok(format!("{}\n({ADVICE})", clip(&page.join("\n"), ROOM)))
+    Ok(Draft { paging: Paging::None, ..format!("{}\n({ADVICE})", clip(&page.join("\n"), ROOM)).into() })
 }
 
 pub(super) fn push_operation_line(archive: &Archive, out: &mut String, id: OperationId) {
     let operation = archive.row(id);
-    find::push_route(archive, out, &operation);
+    out.push_str(&lookup::route_of(archive, &operation));
     let start = out.len();
     push_remark(out, archive.text(operation.summary.or(operation.description)), 110);
     if operation.deprecated {
@@ -92,7 +91,7 @@ pub(super) fn push_operation_line(archive: &Archive, out: &mut String, id: Opera
 fn push_id(archive: &Archive, out: &mut String, operation: &Operation<'_>) {
     if operation.id_is_unique || operation.made_id.is_some() {
         out.push_str(" [");
-        push_inline(out, &find::id_of(archive, operation));
+        push_inline(out, &lookup::id_of(archive, operation));
         out.push(']');
     }
 }
@@ -104,7 +103,7 @@ pub(super) fn push_use_line(archive: &Archive, out: &mut String, found: &Use) {
         (Direction::Request, _) => "sends",
         _ => "returns",
     };
-    out.extend([&find::route_of(archive, &operation), " — ", verb, " "]);
+    out.extend([&lookup::route_of(archive, &operation), " — ", verb, " "]);
     push_inline(out, &clip(&found.path, 400));
     push_id(archive, out, &operation);
     out.push('\n');
@@ -141,7 +140,7 @@ fn push_field_lines(
 }
 
 /// The best schema, field and guide section, each if the query is all but its name.
-fn other_kinds(archive: &Archive, query: &Query<'_>, text: &str) -> String {
+fn other_kinds(archive: &Archive, query: &Query<'_>, text: &str, call_for: &dyn Fn(Link) -> More) -> String {
     let strong = |kind, is_strong: fn(&Hit) -> bool| {
         let ranked = || {
             query
@@ -167,26 +166,33 @@ fn other_kinds(archive: &Archive, query: &Query<'_>, text: &str) -> String {
         }
     };
     let mut lines = String::from("\n");
-    if let Some(row) = by_name(Kind::Schema) {
+    if let Some(row) = by_name(DocumentKind::Schema) {
         push_schema_line(archive, &mut lines, NamedSchemaId::new(row));
     }
-    if let Some(row) = by_name(Kind::Field) {
+    if let Some(row) = by_name(DocumentKind::Field) {
         let name = archive.row(FieldNameId::new(row)).name;
         push_inline(&mut lines, &format!("field {name} — to see where, search with kind \"field\""));
         lines.push('\n');
     }
-    if let Some(row) = strong(Kind::Guide, |hit| hit.coverage == 1.0 && hit.score > 0.7) {
-        guide::push_section_line(archive, &mut lines, SectionId::new(row));
+    if let Some(row) = strong(DocumentKind::Guide, |hit| hit.coverage == 1.0 && hit.score > 0.7) {
+        guide::push_section_line(archive, &mut lines, SectionId::new(row), call_for);
     }
     lines.pop();
     if lines.len() > 1200 { String::new() } else { lines }
 }
 
-fn nothing_found(archive: &Archive, arguments: &SearchArguments, filter: &Filter<'_>, other_kinds: &str) -> String {
-    match if filter.is_open() { 0 } else { hits::count_unfiltered(archive, arguments) } {
-        0 if archive.root().search.headings[arguments.kind() as usize].rows() == 0 => "This API has nothing of that `kind`.".to_owned(),
-        0 if !other_kinds.is_empty() && filter.is_open() => format!("No operation matches, but this does:{other_kinds}"),
-        0 => "Nothing matches. Try other words for the thing itself, another `kind` (operation, schema, field, guide), or browse by tag.\nMore: list_groups {}".to_owned(),
-        count => format!("Nothing matches with that `method` or `tag`; {count} match without."),
-    }
+fn nothing_found(archive: &Archive, search: &Search<'_>, filter: &Filter<'_>, other_kinds: &str) -> Draft {
+    let unfiltered = if filter.is_open() { 0 } else { hits::count_unfiltered(archive, search) };
+    let mut links = Vec::new();
+    let text = if unfiltered > 0 {
+        format!("Nothing matches with that `method` or `tag`; {unfiltered} match without.")
+    } else if archive.root().search.headings[search.kind() as usize].rows() == 0 {
+        "This API has nothing of that `kind`.".to_owned()
+    } else if !other_kinds.is_empty() && filter.is_open() {
+        format!("No operation matches, but this does:{other_kinds}")
+    } else {
+        links.push(Subject::Groups.whole());
+        "Nothing matches. Try other words for the thing itself, another `kind` (operation, schema, field, guide), or browse by tag.".to_owned()
+    };
+    Draft { text, links, paging: Paging::None, note: "" }
 }
