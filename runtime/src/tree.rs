@@ -179,7 +179,7 @@ impl Writer {
             }
             self.json(value, inner);
         }
-        self.new_line(level.filter(|_| !is_empty));
+        self.new_line(if is_empty { None } else { level });
         self.out.push(close);
     }
 
@@ -191,7 +191,9 @@ impl Writer {
     }
 
     fn indent(&mut self, level: usize) {
-        (0..level).for_each(|_| self.out.push_str("  "));
+        for _ in 0..level {
+            self.out.push_str("  ");
+        }
     }
 
     /// Writes an opened tree and a newline. The first line is already indented.

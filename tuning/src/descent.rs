@@ -51,7 +51,9 @@ impl Weights {
                 self.outputs()[unit] += error * sums[unit];
             }
             for (row, number) in self.inputs().iter_mut().zip(&candidate.features) {
-                row.iter_mut().zip(slopes).for_each(|(weight, slope)| *weight += number * slope);
+                for (weight, slope) in row.iter_mut().zip(slopes) {
+                    *weight += number * slope;
+                }
             }
         }
     }
@@ -78,7 +80,9 @@ pub fn descend(lessons: &mut [Lesson], seed: u64, decay: f32) -> Weights {
         rng.shuffle(lessons);
         for batch in lessons.chunks(BATCH) {
             let mut slopes = zero.clone();
-            batch.iter().for_each(|lesson| slopes.add_slope(&weights.network(), lesson));
+            for lesson in batch {
+                slopes.add_slope(&weights.network(), lesson);
+            }
             step += 1;
             let rate = RATE * (1.0 - step as f32 / steps as f32) * (1.0 - 0.999_f32.powi(step)).sqrt();
             let each = weights.0.as_flattened_mut().iter_mut().zip(slopes.0.as_flattened()).zip(&mut moments);

@@ -48,7 +48,9 @@ fn standardize(lessons: &mut [Lesson]) -> Vec<(f32, f32)> {
         let mean = numbers.iter().map(|number| f64::from(**number)).sum::<f64>() / count;
         let variance = numbers.iter().map(|number| (f64::from(**number) - mean).powi(2)).sum::<f64>() / count;
         let (mean, spread) = (mean as f32, variance.sqrt() as f32 + 0.05);
-        numbers.iter_mut().for_each(|number| **number = (**number - mean) / spread);
+        for number in &mut numbers {
+            **number = (**number - mean) / spread;
+        }
         (mean, spread)
     };
     (0..inputs).map(scale).collect()

@@ -189,8 +189,12 @@ impl Place {
     /// Calls `visit` on `node` and, where that returns true, on everything in it but data.
     pub fn walk<'n>(self, node: &'n Node, visit: &mut impl FnMut(&'n Node, Self) -> bool) {
         if self != Self::DATA && visit(node, self) {
-            node.entries().iter().for_each(|(key, child)| self.child(key).walk(child, visit));
-            node.items().iter().for_each(|child| self.child("").walk(child, visit));
+            for (key, child) in node.entries() {
+                self.child(key).walk(child, visit);
+            }
+            for child in node.items() {
+                self.child("").walk(child, visit);
+            }
         }
     }
 
@@ -198,8 +202,12 @@ impl Place {
     pub fn walk_mut(self, node: &mut Node, visit: &mut impl FnMut(&mut Node, Self)) {
         if self != Self::DATA && (node.is_object() || node.is_array()) {
             visit(node, self);
-            node.entries_mut().iter_mut().for_each(|(key, child)| self.child(key).walk_mut(child, visit));
-            node.items_mut().iter_mut().for_each(|child| self.child("").walk_mut(child, visit));
+            for (key, child) in node.entries_mut().iter_mut() {
+                self.child(key).walk_mut(child, visit);
+            }
+            for child in node.items_mut().iter_mut() {
+                self.child("").walk_mut(child, visit);
+            }
         }
     }
 }

@@ -117,6 +117,8 @@ fn write(release: &Release, binaries: &[Binary], formats: &[Format], folder: &st
     staged.into_iter().try_for_each(Staged::commit)?;
     packages.iter().try_for_each(|package| writeln!(std::io::stdout(), "{}", folder.join(&package.file).display()))?;
     anstream::eprintln!("\nNothing was published. To publish, run in this order:");
-    package::publish_commands(release, &packages, folder).iter().for_each(|command| anstream::eprintln!("  {command}"));
+    for command in &package::publish_commands(release, &packages, folder) {
+        anstream::eprintln!("  {command}");
+    }
     Ok(())
 }

@@ -9,7 +9,11 @@ use crate::diagnostic::{Severity, quoted};
 /// Bakes, and prints errors in full and one line for each kind of lesser problem.
 pub(super) fn bake_aloud(options: &Options, lists_documents: bool) -> Result<(Baked, Vec<Input>)> {
     let Outcome { baked, report, inputs } = bake(options);
-    report.files.names().filter(|_| lists_documents).for_each(|name| anstream::eprintln!("Read {name}"));
+    if lists_documents {
+        for name in report.files.names() {
+            anstream::eprintln!("Read {name}");
+        }
+    }
     anstream::eprint!("{}", report.render(Severity::Error));
     Ok((baked?, inputs))
 }

@@ -27,7 +27,9 @@ impl Report {
                 continue;
             }
             let shown = if severity == Severity::Error { group.kept.len() } else { SHOWN_PER_KIND };
-            group.kept.iter().take(shown).for_each(|diagnostic| _ = writeln!(out, "{}\n", self.snippet(diagnostic)));
+            for diagnostic in group.kept.iter().take(shown) {
+                _ = writeln!(out, "{}\n", self.snippet(diagnostic));
+            }
             if group.count > shown {
                 _ = writeln!(out, "…and {} more of {}[{code}]\n", group.count - shown, severity.name());
             }

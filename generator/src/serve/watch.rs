@@ -102,7 +102,9 @@ pub fn watch(served: Arc<Served>) -> Result<()> {
 /// Watches what the last bake read, and nothing else.
 fn follow(watcher: &mut impl Watcher, watched: &mut Watched, served: &Served) {
     let wanted = Watched::of(&lock(&served.inputs));
-    watched.folders.difference(&wanted.folders).for_each(|(folder, _)| _ = watcher.unwatch(folder));
+    for (folder, _) in watched.folders.difference(&wanted.folders) {
+        _ = watcher.unwatch(folder);
+    }
     // A folder that was deleted and made again has lost its watch, so each is asked for again.
     for entry @ (folder, is_tree) in &wanted.folders {
         let mode = if *is_tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };

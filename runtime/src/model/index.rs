@@ -1,5 +1,6 @@
 //! The search index as it is stored. The generator decides what goes in; the weights are baked.
 
+use bitflags::bitflags;
 use wincode::{SchemaRead, SchemaWrite};
 
 use super::Archive;
@@ -42,34 +43,24 @@ pub struct Postings {
     pub starts: Column,
 }
 
-/// What an operation does, or what a verb asks for: a set of bits.
+/// What an operation does, or what a verb asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SchemaRead, SchemaWrite)]
-pub struct Effects(pub u8);
+pub struct Effects(u8);
 
-impl Effects {
-    pub const READ: Self = Self(1);
-    pub const LIST: Self = Self(2);
-    pub const CREATE: Self = Self(4);
-    pub const UPDATE: Self = Self(8);
-    pub const DELETE: Self = Self(16);
-    /// A change that is none of the above, such as sending or restarting.
-    pub const ACT: Self = Self(32);
-    /// A webhook or callback.
-    pub const NOTIFY: Self = Self(64);
-    pub const DEPRECATED: Self = Self(128);
-    pub const READS: Self = Self(Self::READ.0 | Self::LIST.0);
-    pub const WRITES: Self = Self(Self::CREATE.0 | Self::UPDATE.0 | Self::DELETE.0 | Self::ACT.0);
-
-    pub fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl std::ops::BitOr for Effects {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+bitflags! {
+    impl Effects: u8 {
+        const READ = 1;
+        const LIST = 1 << 1;
+        const CREATE = 1 << 2;
+        const UPDATE = 1 << 3;
+        const DELETE = 1 << 4;
+        /// A change that is none of the above, such as sending or restarting.
+        const ACT = 1 << 5;
+        /// A webhook or callback.
+        const NOTIFY = 1 << 6;
+        const DEPRECATED = 1 << 7;
+        const READS = Self::READ.bits() | Self::LIST.bits();
+        const WRITES = Self::CREATE.bits() | Self::UPDATE.bits() | Self::DELETE.bits() | Self::ACT.bits();
     }
 }
 
@@ -93,20 +84,24 @@ impl Class {
 }
 
 /// What a small word gives away about the query that it is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, SchemaRead, SchemaWrite)]
-pub enum Cue {
-    /// The word before it is a verb, as in "pin a message".
-    Article,
-    /// It opens a question, which a read answers.
-    Question,
-    /// It comes before a thing to do, as in "how do I".
-    Wish,
-    /// It leads to where something goes.
-    Target,
-    /// It asks about one thing.
-    Detail,
-    /// It asks about several.
-    Many,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SchemaRead, SchemaWrite)]
+pub struct Cues(u8);
+
+bitflags! {
+    impl Cues: u8 {
+        /// The word before it is a verb, as in "pin a message".
+        const ARTICLE = 1;
+        /// It opens a question, which a read answers.
+        const QUESTION = 1 << 1;
+        /// It comes before a thing to do, as in "how do I".
+        const WISH = 1 << 2;
+        /// It leads to where something goes.
+        const TARGET = 1 << 3;
+        /// It asks about one thing.
+        const DETAIL = 1 << 4;
+        /// It asks about several.
+        const MANY = 1 << 5;
+    }
 }
 
 /// What stemming loses: which word of a stem it is, as `manager` or `managed`, and whether it ends in an `s`.
@@ -137,7 +132,7 @@ impl Form {
 pub struct Term<'a> {
     pub text: &'a str,
     pub class: Class,
-    pub cue: Option<Cue>,
+    pub cue: Cues,
     /// What it asks for when it is a query's verb.
     pub effects: Effects,
     /// The form in which it is one: `activate`, but not `active`.
@@ -280,7 +275,9 @@ mod tests {
     fn postings_survive_any_gap() {
         let written = [(0, 9), (255, 1), (511, 255), (512, 7), (200_000, 3)];
         let mut list = PostingList::default();
-        written.iter().for_each(|&(document, strength)| list.push(document, strength));
+        for &(document, strength) in written.iter() {
+            list.push(document, strength);
+        }
         let mut read = Vec::new();
         postings(list.bytes(), |document, strength| read.push((document, strength)));
         assert_eq!(read, written);

@@ -3,6 +3,7 @@
 //! A [`Schema`] is one use of a type, with the words and bounds that hold there. What it contains is a
 //! [`Structure`], which all uses share. Every cycle passes through a structure.
 
+use bitflags::bitflags;
 use wincode::{SchemaRead, SchemaWrite};
 
 use super::OperationId;
@@ -11,19 +12,24 @@ use crate::store::{KeyId, ValueId, record_id};
 
 /// A set of JSON types. The empty set allows any value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SchemaRead, SchemaWrite)]
-pub struct Types(pub u8);
+pub struct Types(u8);
+
+bitflags! {
+    impl Types: u8 {
+        const STRING = 1;
+        const INTEGER = 1 << 1;
+        const NUMBER = 1 << 2;
+        const BOOLEAN = 1 << 3;
+        const ARRAY = 1 << 4;
+        const OBJECT = 1 << 5;
+        const NULL = 1 << 6;
+        /// The schema `false`.
+        const NEVER = 1 << 7;
+    }
+}
 
 impl Types {
-    pub const ANY: Self = Self(0);
-    pub const STRING: Self = Self(1);
-    pub const INTEGER: Self = Self(2);
-    pub const NUMBER: Self = Self(4);
-    pub const BOOLEAN: Self = Self(8);
-    pub const ARRAY: Self = Self(16);
-    pub const OBJECT: Self = Self(32);
-    pub const NULL: Self = Self(64);
-    /// The schema `false`.
-    pub const NEVER: Self = Self(128);
+    pub const ANY: Self = Self::empty();
 
     pub const NAMED: [(&str, Self); 8] = [
         ("string", Self::STRING),
@@ -36,13 +42,9 @@ impl Types {
         ("never", Self::NEVER),
     ];
 
-    pub fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
     /// The types that one or the other allows.
     pub fn either(self, other: Self) -> Self {
-        if self == Self::ANY || other == Self::ANY { Self::ANY } else { Self(self.0 | other.0) }
+        if self == Self::ANY || other == Self::ANY { Self::ANY } else { self | other }
     }
 }
 

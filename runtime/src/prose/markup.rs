@@ -11,7 +11,7 @@ pub(crate) fn may_start(byte: u8) -> bool {
 /// Whether the line that `text` starts with is a heading, and `text` from its words on. A rule has none.
 pub(crate) fn line_start(text: &str) -> (bool, &str) {
     let words = text.trim_start_matches('#');
-    let title = words.strip_prefix(' ').filter(|_| words.len() < text.len());
+    let title = if text.starts_with('#') { words.strip_prefix(' ') } else { None };
     // "# of retries" is no heading.
     if title.is_some_and(|title| !title.starts_with(char::is_lowercase) && title.contains('\n')) {
         return (true, words);

@@ -89,7 +89,9 @@ mod tests {
 
     fn words(text: &str) -> Vec<String> {
         let mut found = Vec::new();
-        runs(&plain(text)).for_each(|run| split_run(run, |word| found.push(word.to_lowercase())));
+        for run in runs(&plain(text)) {
+            split_run(run, |word| found.push(word.to_lowercase()));
+        }
         found
     }
 

@@ -69,7 +69,7 @@ fn choose<'m>(archive: &Archive, content: &'m [Media]) -> Option<&'m Media> {
     // A JSON Patch is an array, so an object must be meant for the other media types.
     let is_sound = |media: &&Media| {
         archive.key(media.media_type) != "application/json-patch+json"
-            || media.schema.is_none_or(|id| !archive.get(id).types.has(Types::OBJECT))
+            || media.schema.is_none_or(|id| !archive.get(id).types.intersects(Types::OBJECT))
     };
     content.iter().find(is_json).or_else(|| content.iter().find(is_sound)).or(content.first())
 }

@@ -56,7 +56,8 @@ struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     fn first_usable(&self, examples: impl Iterator<Item = ValueId>, schema: &Schema) -> Option<Tree<'a>> {
         let has_fields = || schema.structure.is_some_and(|id| self.archive.row(id).field_count > 0);
-        let is_never_text = || if schema.types == Types::ANY { has_fields() } else { !schema.types.has(Types::STRING) };
+        let is_never_text =
+            || if schema.types == Types::ANY { has_fields() } else { !schema.types.intersects(Types::STRING) };
         examples.filter(|&id| is_short(self.archive, id)).find_map(|id| match self.archive.value(id).content() {
             // Authors quote JSON by mistake. Sent so, it would arrive as a string.
             Content::String(text) if self.carrier == Carrier::Json && is_never_text() => {
@@ -219,7 +220,7 @@ impl<'a> Sampler<'a> {
 
     fn scalar(&self, schema: &Schema) -> Tree<'a> {
         let bound = |facet| self.archive.text(schema.facet(facet)).parse::<f64>().ok();
-        if schema.types.has(Types::STRING) {
+        if schema.types.intersects(Types::STRING) {
             Tree::text(match self.archive.text(schema.facet(Facet::Format)) {
                 "date-time" => "2030-01-01T00:00:00Z",
                 "date" => "2030-01-01",
@@ -234,7 +235,7 @@ impl<'a> Sampler<'a> {
                     return Tree::text("string".chars().cycle().take(length as usize).collect::<String>());
                 }
             })
-        } else if schema.types.has(Types::INTEGER) || schema.types.has(Types::NUMBER) {
+        } else if schema.types.intersects(Types::INTEGER) || schema.types.intersects(Types::NUMBER) {
             let (above, below) = (
                 bound(Facet::ExclusiveMinimum).unwrap_or(f64::MIN),
                 bound(Facet::ExclusiveMaximum).unwrap_or(f64::MAX),
@@ -254,9 +255,9 @@ impl<'a> Sampler<'a> {
                 |value: &f64| (least..=most).contains(value) && *value > above && *value < below && value.abs() < 1e18;
             // Adding zero turns -0 into 0.
             Tree::literal(tries.into_iter().find(fits).unwrap_or(1.0) + 0.0)
-        } else if schema.types.has(Types::BOOLEAN) {
+        } else if schema.types.intersects(Types::BOOLEAN) {
             Tree::literal(true)
-        } else if schema.types.has(Types::ARRAY) {
+        } else if schema.types.intersects(Types::ARRAY) {
             Tree::List(Vec::new())
         } else {
             Tree::Map(Vec::new())

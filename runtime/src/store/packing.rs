@@ -40,11 +40,15 @@ impl Store {
     /// system maps a file in stretches of many blocks, so scattered ones cost a server memory and reads of the disk.
     pub fn to_bytes<Call: FnOnce()>(&self, calls: impl IntoIterator<Item = Call>) -> Vec<u8> {
         let mut readers = self.sections().map(|section| vec![0u32; section.count()]);
-        self.sections().iter().for_each(|section| section.take_reads().for_each(drop));
+        for section in &self.sections() {
+            section.take_reads().for_each(drop);
+        }
         for call in calls {
             call();
             for (section, readers) in self.sections().iter().zip(&mut readers) {
-                section.take_reads().zip(readers).for_each(|(is_read, readers)| *readers += u32::from(is_read));
+                for (is_read, readers) in section.take_reads().zip(readers) {
+                    *readers += u32::from(is_read);
+                }
             }
         }
         let [keys, scalars, containers, records] = std::array::from_fn(|at| self.sections()[at].packed(&readers[at]));

@@ -121,9 +121,12 @@ impl SourceWriter {
     }
 
     fn key_list<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone) -> u32 {
+        /// Up to this many keys, a scan is quicker than a binary search.
         const LONGEST_SCAN: usize = 12;
         let mut hasher = self.keys.hasher.build_hasher();
-        keys.clone().for_each(|key| hasher.write(key.as_bytes()));
+        for key in keys.clone() {
+            hasher.write(key.as_bytes());
+        }
         let hash = hasher.finish();
         let same = |&(offset, known): &(u32, u64)| {
             let stored = || unpack(decode::<KeyList<'_>>(&self.containers.plain.bytes, offset).keys);
@@ -135,7 +138,8 @@ impl SourceWriter {
         }
         let keys: Vec<&str> = keys.collect();
         let ids = pack(keys.iter().map(|key| self.keys.intern(key)));
-        let mut sorted: Vec<u32> = (0..keys.len() as u32).filter(|_| keys.len() > LONGEST_SCAN).collect();
+        let mut sorted: Vec<u32> =
+            if keys.len() > LONGEST_SCAN { (0..keys.len() as u32).collect() } else { Vec::new() };
         sorted.sort_unstable_by_key(|&index| keys[index as usize]);
         let offset = self.containers.intern(&KeyList { keys: &ids, sorted: &pack(sorted) });
         self.known_lists.insert_unique(hash, (offset, hash), |&(_, hash)| hash);

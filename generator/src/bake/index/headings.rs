@@ -58,7 +58,9 @@ pub(super) fn traits(source: &Source, api: &Api<'_>, names: &[Names]) -> Vec<Tra
     let mut counts = HashMap::<&str, (usize, usize)>::default();
     for same in paths.chunk_by(|a, b| a == b) {
         counts.entry(same[0]).or_default().0 += same.len();
-        same[0].match_indices('/').for_each(|(end, _)| counts.entry(&same[0][..end]).or_default().1 += same.len());
+        for (end, _) in same[0].match_indices('/') {
+            counts.entry(&same[0][..end]).or_default().1 += same.len();
+        }
     }
     let singles = api.operations.iter().zip(&paths).filter_map(|(one, path)| Some((one.method, parent_of_one(path)?)));
     let singles: HashSet<_> = singles.collect();
@@ -69,7 +71,7 @@ pub(super) fn traits(source: &Source, api: &Api<'_>, names: &[Names]) -> Vec<Tra
         let collection = std::iter::successors(Some(path), |path| parent_of_one(path)).last().unwrap_or(path);
         let term = |named: &Named| named.word.term;
         let ending: Vec<_> = names.path.iter().filter(|named| named.phrase == 0).map(term).collect();
-        let likeness = (names.title.first().map(term), names.title.last().map(term), ending, names.effects.0);
+        let likeness = (names.title.first().map(term), names.title.last().map(term), ending, names.effects.bits());
         let next = families.len() as u32;
         Traits {
             is_get: operation.method == "GET",

@@ -1,6 +1,6 @@
 //! Bakes the word lists into the terms, so that a query's synonyms cost the server no lookups of its own.
 
-use specbake_runtime::model::index::{Class, Cue, DocumentKind, Effects, Form, Link, TermId};
+use specbake_runtime::model::index::{Class, Cues, DocumentKind, Effects, Form, Link, TermId};
 use specbake_runtime::prose::words;
 use specbake_runtime::store::RowId;
 
@@ -51,14 +51,14 @@ fn add_small_words(vocabulary: &mut Vocabulary) {
     for (cue, words) in labelled(include_str!("words/cues.txt")) {
         for word in words.split_whitespace() {
             let id = vocabulary.term(word);
-            vocabulary[id].cue = Some(match cue {
-                "article" => Cue::Article,
-                "question" => Cue::Question,
-                "wish" => Cue::Wish,
-                "target" => Cue::Target,
-                "many" => Cue::Many,
-                _ => Cue::Detail,
-            });
+            vocabulary[id].cue = match cue {
+                "article" => Cues::ARTICLE,
+                "question" => Cues::QUESTION,
+                "wish" => Cues::WISH,
+                "target" => Cues::TARGET,
+                "many" => Cues::MANY,
+                _ => Cues::DETAIL,
+            };
         }
     }
 }
@@ -71,7 +71,7 @@ fn add_verbs(vocabulary: &mut Vocabulary) {
             vocabulary[id].effects = vocabulary[id].effects | effects;
             vocabulary[id].verb_form = Form::of(verb);
             // An API often has no operation for `archive` or `rename`, but a field for it in a general update.
-            if effects.has(Effects::UPDATE) && !effects.has(Effects::CREATE) {
+            if effects.intersects(Effects::UPDATE) && !effects.intersects(Effects::CREATE) {
                 link(vocabulary, id, update, SYNONYMS);
             }
         }
@@ -95,10 +95,15 @@ pub(super) fn add_thesaurus(vocabulary: &mut Vocabulary) {
 
 /// Relates the spec's words that the stemmer leaves apart, such as `assign` and `assignee`.
 pub(super) fn relate_derived(vocabulary: &mut Vocabulary) {
+    /// With an ending, a shorter word is mostly another: `off` and `offer`.
+    const SHORTEST_BASE: usize = 5;
     const ENDINGS: [&str; 7] = ["e", "er", "or", "ment", "ion", "at", "i"];
     for base in (0..vocabulary.entries.len()).map(TermId::new) {
         let text = vocabulary[base].text.clone();
-        for ending in ENDINGS.iter().filter(|_| text.len() >= 5 && text.is_ascii()) {
+        if text.len() < SHORTEST_BASE || !text.is_ascii() {
+            continue;
+        }
+        for ending in &ENDINGS {
             if let Some(derived) = vocabulary.find(&[&text, *ending].concat()) {
                 link(vocabulary, base, derived, VERBS);
                 link(vocabulary, derived, base, VERBS);
@@ -121,7 +126,9 @@ fn effect(name: &str) -> Effects {
 fn relate(vocabulary: &mut Vocabulary, words: &str, likeness: u8) -> Vec<TermId> {
     let ids: Vec<TermId> = words.split_whitespace().map(|word| vocabulary.term(word)).collect();
     for &id in &ids {
-        ids.iter().for_each(|&other| link(vocabulary, id, other, likeness));
+        for &other in &ids {
+            link(vocabulary, id, other, likeness);
+        }
     }
     ids
 }

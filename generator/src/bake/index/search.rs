@@ -34,7 +34,7 @@ pub(super) fn index<'s>(source: &'s Source, api: &mut Api<'s>, fields: &[FieldNa
             let traits = if kind == DocumentKind::Operation { &traits[..] } else { &[] };
             headings::write(records, &vocabulary, kind, &names[kind as usize], traits)
         });
-    let effects = records.bytes(&names[0].iter().map(|names| names.effects.0).collect::<Vec<_>>());
+    let effects = records.bytes(&names[0].iter().map(|names| names.effects.bits()).collect::<Vec<_>>());
     let (spellings, spellings_by_initial) = spellings(records, &vocabulary);
     let idfs = records.bytes(&vocabulary.entries.iter().flat_map(|entry| entry.idf).collect::<Vec<_>>());
     let postings = std::array::from_fn(|kind| postings(records, &vocabulary, kind));

@@ -23,7 +23,9 @@ pub(super) fn link<'s>(source: &'s Source, api: &mut Api<'s>) -> (Vec<Users>, Ve
             let list = schema
                 .and_then(|schema| records.get(schema).structure)
                 .map(|structure| &mut users[structure.index()].operations);
-            list.into_iter().filter(|list| list.last() != Some(&(id, place))).for_each(|list| list.push((id, place)));
+            for list in list.into_iter().filter(|list| list.last() != Some(&(id, place))) {
+                list.push((id, place));
+            }
         };
         for (parameter, at) in details.parameters.iter().map(|&id| records.get(id)).zip(0..) {
             add(parameter.schema, Site::Parameter(at));
@@ -33,7 +35,9 @@ pub(super) fn link<'s>(source: &'s Source, api: &mut Api<'s>) -> (Vec<Users>, Ve
         }
         let responses = details.responses.iter().map(|&(status, payload)| (payload, Site::Response(status)));
         for (payload, place) in details.body.map(|body| (body, Site::Body)).into_iter().chain(responses) {
-            records.get(payload).content.iter().for_each(|media| add(media.schema, place));
+            for media in &records.get(payload).content {
+                add(media.schema, place);
+            }
         }
     }
 
@@ -48,7 +52,9 @@ pub(super) fn link<'s>(source: &'s Source, api: &mut Api<'s>) -> (Vec<Users>, Ve
                 list.last()
                     .is_none_or(|last| last.structure != id || ![Direction::Both, direction].contains(&last.direction))
             };
-            list.into_iter().filter(is_new).for_each(|list| list.push(Holder { structure: id, field, direction }));
+            for list in list.into_iter().filter(is_new) {
+                list.push(Holder { structure: id, field, direction });
+            }
             direction
         };
         for field in structure.fields.map(|fields| records.get(fields)).unwrap_or_default() {
@@ -64,7 +70,9 @@ pub(super) fn link<'s>(source: &'s Source, api: &mut Api<'s>) -> (Vec<Users>, Ve
             .into_iter()
             .flatten()
             .chain(structure.rules.iter().map(|&(_, schema)| schema));
-        held.chain(variants).for_each(|schema| _ = hold(Some(schema), None));
+        for schema in held.chain(variants) {
+            _ = hold(Some(schema), None);
+        }
     }
     for &(parent, child) in &api.inheritance {
         users[parent.index()].structures.push(Holder { structure: child, field: None, direction: Direction::Both });

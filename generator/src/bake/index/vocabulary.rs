@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use ecow::EcoString;
 use foldhash::HashMap;
-use specbake_runtime::model::index::{Class, Cue, DocumentKind, Effects, Form, IDF_UNIT, Link, PostingList, TermId};
+use specbake_runtime::model::index::{Class, Cues, DocumentKind, Effects, Form, IDF_UNIT, Link, PostingList, TermId};
 use specbake_runtime::prose::words;
 use specbake_runtime::store::RowId;
 
@@ -17,7 +17,7 @@ const SATURATION: f32 = 1.4;
 pub(super) struct TermStats {
     pub text: EcoString,
     pub class: Class,
-    pub cue: Option<Cue>,
+    pub cue: Cues,
     pub effects: Effects,
     pub verb_form: Form,
     pub related: Vec<Link>,

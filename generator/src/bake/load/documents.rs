@@ -242,12 +242,10 @@ impl Documents {
                 }
                 // The count doubles, so that pointers through pointers cannot multiply the work.
                 depth = depth * 2 + 1;
-                match here
-                    .node
-                    .reference()
-                    .filter(|_| depth < limits::NESTING)
-                    .map(|(text, at)| self.exactly(text, at, depth))
-                {
+                if depth >= limits::NESTING {
+                    return Lookup::Dangling;
+                }
+                match here.node.reference().map(|(text, at)| self.exactly(text, at, depth)) {
                     Some(Lookup::Found(target)) => here = target,
                     other => return other.unwrap_or(Lookup::Dangling),
                 }
@@ -316,7 +314,10 @@ impl Documents {
     fn by_name(&self, text: &str, document: usize, kind: Kind) -> Option<Target> {
         let name = Self::intended_name(text);
         let mut matches = self.collections(document, kind).filter_map(|map| self.child(&map, &name));
-        matches.next().filter(|_| matches.next().is_none())
+        match (matches.next(), matches.next()) {
+            (only, None) => only,
+            _ => None,
+        }
     }
 
     /// Records the `$id`s and `$anchor`s in `node`, and the base of each reference under an `$id`.

@@ -25,7 +25,9 @@ pub(super) fn document(name: String, text: String, report: &mut Report) -> Resul
     let is_json =
         after_brace.is_some_and(|rest| rest.starts_with(['"', '}', '/'])) || text.trim_start().starts_with("[[");
     let node = if is_json { json::parse(text, &mut builder) } else { yaml::parse(text, &mut builder) };
-    builder.warnings.into_iter().for_each(|warning| report.push(warning));
+    for warning in builder.warnings {
+        report.push(warning);
+    }
     Ok(Parsed { node: node?, start, has_distant_refs: builder.has_distant_refs })
 }
 

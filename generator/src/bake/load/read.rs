@@ -181,7 +181,7 @@ impl<'i> Reader<'i> {
 
 impl Access {
     fn referenced(&self, url: &Url) -> (Option<Input>, Fetched) {
-        let Some(path) = url.to_file_path().ok().filter(|_| url.scheme() == "file") else {
+        let ("file", Ok(path)) = (url.scheme(), url.to_file_path()) else {
             return match self.policy.check_url(url) {
                 Ok(()) => {
                     let (input, fetched) = self.download(url, |target| self.policy.check_url(target));

@@ -189,7 +189,7 @@ impl<'t> Reader<'t, '_> {
 
     fn key(&mut self, event: Event<'t>, at: Position, depth: usize) -> Result<EcoString, Diagnostic> {
         let written = event.scalar().map(|(text, _)| self.builder.string(text));
-        if let Some(key) = written.as_ref().filter(|_| event.anchor_id().is_none()) {
+        if let (Some(key), None) = (&written, event.anchor_id()) {
             return Ok(key.clone());
         }
         let node = self.node(event, at, depth + 1)?;

@@ -125,7 +125,10 @@ impl Bundler<'_> {
             } else {
                 root.get("components").is_some_and(|all| all.has(key))
             };
-            let mut maps = documents.collections(0, kind).filter(|_| is_there);
+            if !is_there {
+                continue;
+            }
+            let mut maps = documents.collections(0, kind);
             let Some(map) = (if self.is_swagger { maps.last() } else { maps.next() }) else { continue };
             let map = with_mark(map, Place::Many(kind));
             let settle = |name: &str, entry: &Node| {
@@ -352,7 +355,7 @@ impl Bundler<'_> {
         let is_telling = |step: &std::borrow::Cow<'_, str>| {
             !STRUCTURAL.contains(&&**step) && step.parse::<usize>().is_err() && !step.is_empty()
         };
-        let own_key = pointer::steps(&target.pointer).last().filter(|_| self.is_in_collection(&target, kind));
+        let own_key = if self.is_in_collection(&target, kind) { pointer::steps(&target.pointer).last() } else { None };
         let base = own_key
             .or_else(|| pointer::steps(&target.pointer).filter(is_telling).last())
             .map_or_else(|| self.documents.stem(target.document), Into::into);

@@ -73,7 +73,10 @@ fn info(root: &mut Node, report: &mut Report) {
         let text = Node::from(info.text_of(key).unwrap_or_default());
         info.set(key, text);
     }
-    if let Some(version) = root.remove("swagger").filter(|_| !root.has("openapi")) {
+    let swagger = root.remove("swagger");
+    if let Some(version) = swagger
+        && !root.has("openapi")
+    {
         root.set("openapi", version);
     }
     if let Some(version) = root.get_mut("openapi") {
@@ -84,8 +87,8 @@ fn info(root: &mut Node, report: &mut Report) {
 
 fn path_items(items: &Node, are_paths: bool, version: Version, report: &mut Report) -> Option<Node> {
     let is_unusable = |(key, item): &Member| !(item.is_object() || (are_paths && is_extension(key)));
-    let mut mended =
-        items.with_changes(|key, item| path_item(item, version, report).filter(|_| !(are_paths && is_extension(key))));
+    let mut mended = items
+        .with_changes(|key, item| if are_paths && is_extension(key) { None } else { path_item(item, version, report) });
     if items.entries().iter().any(|entry| is_unusable(entry) || (are_paths && lacks_slash(&entry.0))) {
         let mut entries = Vec::new();
         for entry in mended.as_ref().unwrap_or(items).entries() {

@@ -95,7 +95,10 @@ impl<'s> Flattener<'s> {
         }
         let mut flat = self.schema(self.components[place].1);
         self.is_over_limit |= self.has_copied_too_much();
-        let mut body = flat.body.as_deref().filter(|_| !self.is_over_limit).map(Body::derived).unwrap_or_default();
+        let mut body = match &flat.body {
+            Some(body) if !self.is_over_limit => body.derived(),
+            _ => Body::default(),
+        };
         self.copied_fields += body.fields.len();
         body.component = Some(place);
         // A child that inherits its parent's list of children is not again one of them all.
@@ -151,7 +154,11 @@ impl<'s> Flattener<'s> {
         let mut own = Keywords::default();
         match value.content() {
             Content::Bool(false) => own.schema.types = Types::NEVER,
-            _ => value.keyed_entries().for_each(|(key, member)| own.read(self.packed, key, member, value)),
+            _ => {
+                for (key, member) in value.keyed_entries() {
+                    own.read(self.packed, key, member, value);
+                }
+            }
         }
         let mut taken_in: Vec<Flat> = own.references.iter().map(|&reference| self.referenced(reference)).collect();
         taken_in.extend(own.members.iter().map(|&member| self.schema(member)));
@@ -162,8 +169,9 @@ impl<'s> Flattener<'s> {
             && body.rules.is_empty()
             && body.choices.is_empty()
             && body.discriminator.is_none();
-        if schema.types.has(Types::NULL) && schema.types != Types::NULL {
-            (schema.types, schema.nullable) = (Types(schema.types.0 & !Types::NULL.0), true);
+        if schema.types.intersects(Types::NULL) && schema.types != Types::NULL {
+            schema.types -= Types::NULL;
+            schema.nullable = true;
         }
         let own = Flat { schema, body: (!is_empty).then(|| Rc::new(body)) };
         let merged = taken_in.into_iter().reduce(|base, more| self.narrow(base, more));
@@ -205,12 +213,12 @@ impl<'s> Flattener<'s> {
             }
             base_body = Some(Rc::new(first.derived().merged(second)));
         }
-        let widened = |types: Types| if types.has(Types::NUMBER) { types.0 | Types::INTEGER.0 } else { types.0 };
-        merged.types = match Types(widened(merged.types) & widened(more.types)) {
+        let widened = |types: Types| if types.intersects(Types::NUMBER) { types | Types::INTEGER } else { types };
+        merged.types = match widened(merged.types) & widened(more.types) {
             _ if merged.types == Types::NEVER => Types::NEVER,
             Types::ANY if more.types == Types::ANY => merged.types,
             Types::ANY => more.types,
-            shared if shared.has(Types::NUMBER) => Types(shared.0 & !Types::INTEGER.0),
+            shared if shared.intersects(Types::NUMBER) => shared - Types::INTEGER,
             shared => shared,
         };
         merged.nullable |= more.nullable;
@@ -222,7 +230,9 @@ impl<'s> Flattener<'s> {
             let shared: Vec<_> = more.values.iter().copied().filter(|value| allowed.contains(value)).collect();
             merged.values = if shared.is_empty() { more.values } else { shared };
         }
-        more.facets.into_iter().for_each(|(facet, value)| self.tighten(&mut merged.facets, facet, value));
+        for (facet, value) in more.facets {
+            self.tighten(&mut merged.facets, facet, value);
+        }
         merged.facets.sort_by_key(|&(facet, _)| facet);
         Flat { schema: merged, body: base_body.or(more_body) }
     }
@@ -259,7 +269,11 @@ impl Body {
 
     fn merged(mut self, more: &Self) -> Self {
         fn add<T: PartialEq + Clone>(list: &mut Vec<T>, more: &[T]) {
-            more.iter().for_each(|item| list.extend((!list.contains(item)).then(|| item.clone())));
+            for item in more {
+                if !list.contains(item) {
+                    list.push(item.clone());
+                }
+            }
         }
         for (name, draft) in &more.fields {
             let known = self.fields.entry(*name).or_default();

@@ -36,7 +36,9 @@ pub(super) fn groups<'s>(packed: &'s Packed, operations: &[Operation<'s>], recor
     let document = packed.source.value(packed.document);
     let mut tags = Tags::default();
     let named = |key| document.items_of(key).filter_map(|tag| Some((tag.text_of("name")?, tag)));
-    named("x-tagGroups").for_each(|(name, _)| _ = place(&mut tags, name, true));
+    for (name, _) in named("x-tagGroups") {
+        _ = place(&mut tags, name, true);
+    }
     for (name, tag) in named("tags") {
         let own = place(&mut tags, name, false);
         if let Some(group) = &mut tags[own].group {
@@ -57,9 +59,13 @@ pub(super) fn groups<'s>(packed: &'s Packed, operations: &[Operation<'s>], recor
         if names.is_empty() && !matches!(operation.role, Role::Callback { .. }) {
             untagged.push(row);
         }
-        names.into_iter().for_each(|name| list(&mut tags, packed.source.text(name), row));
+        for name in names {
+            list(&mut tags, packed.source.text(name), row);
+        }
     }
-    untagged.into_iter().for_each(|row| list(&mut tags, UNTAGGED, row));
+    for row in untagged {
+        list(&mut tags, UNTAGGED, row);
+    }
 
     // Tags in a cycle of parents have no root, so they come last, from wherever the cycle is entered.
     let mut starts: Vec<usize> = (0..tags.len()).collect();

@@ -24,7 +24,11 @@ impl<'s> Keywords<'s> {
             "allOf" => self.members.extend(value.items()),
             "oneOf" => self.choice(ChoiceKind::OneOf, value, holder),
             "anyOf" => self.choice(ChoiceKind::AnyOf, value, holder),
-            "type" => value.items().chain([value]).for_each(|name| schema.types.0 |= types_named(name).0),
+            "type" => {
+                for name in value.items().chain([value]) {
+                    schema.types |= types_named(name);
+                }
+            }
             "description" if is_text(value) => schema.description = Some(id),
             "nullable" | "x-nullable" => schema.nullable |= value.is_true(),
             "deprecated" => schema.deprecated |= value.is_true(),
@@ -45,10 +49,11 @@ impl<'s> Keywords<'s> {
                 body.fields.extend(listed);
                 schema.facets.extend(value.reference().map(|broken| (Facet::Unresolved, broken.id())));
             }
-            "required" => value
-                .items()
-                .filter_map(|name| packed.required_keys.get(&name.id()))
-                .for_each(|name| body.fields.entry(*name).or_default().required = true),
+            "required" => {
+                for name in value.items().filter_map(|name| packed.required_keys.get(&name.id())) {
+                    body.fields.entry(*name).or_default().required = true;
+                }
+            }
             "items" | "prefixItems" if value.content() == Content::Array => {
                 body.rules.extend(value.items().zip(0..).map(|(item, at)| (Rule::Position(at), item.id())))
             }
@@ -70,13 +75,9 @@ impl<'s> Keywords<'s> {
             "discriminator" if value.get("propertyName").is_some() || value.text().is_some() => {
                 (body.discriminator, body.has_subtypes) = (Some(id), true)
             }
-            "examples" => schema.facets.extend(
-                value
-                    .items()
-                    .next()
-                    .filter(|_| holder.get("example").is_none())
-                    .map(|first| (Facet::Example, first.id())),
-            ),
+            "examples" if holder.get("example").is_none() => {
+                schema.facets.extend(value.items().next().map(|first| (Facet::Example, first.id())))
+            }
             other => schema.facets.extend(facet_named(other, value, holder).map(|facet| (facet, id))),
         }
         self.schema.facets.sort_by_key(|&(facet, _)| facet);

@@ -71,13 +71,12 @@ impl<'s> Resolver<'s> {
             }
         }
         let mut uses = HashMap::<ValueId, usize>::default();
-        self.operations
-            .iter()
-            .filter_map(|operation| operation.operation_id)
-            .for_each(|id| *uses.entry(id).or_default() += 1);
-        self.operations
-            .iter_mut()
-            .for_each(|operation| operation.id_is_unique = operation.operation_id.is_some_and(|id| uses[&id] == 1));
+        for id in self.operations.iter().filter_map(|operation| operation.operation_id) {
+            *uses.entry(id).or_default() += 1;
+        }
+        for operation in &mut self.operations {
+            operation.id_is_unique = operation.operation_id.is_some_and(|id| uses[&id] == 1);
+        }
     }
 
     fn operation(&mut self, pending: &Pending<'s>, queue: &mut Queue<'s>) -> Operation<'s> {

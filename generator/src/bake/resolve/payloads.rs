@@ -98,9 +98,9 @@ impl<'s> Resolver<'s> {
         };
         let explode = holder.get("explode").map_or(style == Style::Form, Value::is_true);
         let types = schema.map_or(Types::ANY, |id| self.records.get(id).types);
-        let is_scalar = types != Types::ANY && !types.has(Types::ARRAY) && !types.has(Types::OBJECT);
+        let is_scalar = types != Types::ANY && !types.intersects(Types::ARRAY) && !types.intersects(Types::OBJECT);
         let is_default = style == default
-            && (explode == (style == Style::Form) || (style == Style::Simple && !types.has(Types::OBJECT)));
+            && (explode == (style == Style::Form) || (style == Style::Simple && !types.intersects(Types::OBJECT)));
         (matches!(style, Style::Label | Style::Matrix) || !(is_scalar || is_default))
             .then_some(Serialization { style, explode })
     }

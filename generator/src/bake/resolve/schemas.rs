@@ -74,7 +74,9 @@ impl<'s> Schemas<'s> {
             named_bodies.push(body);
         }
         for (place, body) in named_bodies.iter().enumerate() {
-            body.parents.iter().for_each(|&parent| named[parent].children.push(NamedSchemaId::new(place)));
+            for &parent in &body.parents {
+                named[parent].children.push(NamedSchemaId::new(place));
+            }
         }
         let (mut structures, mut inheritance) = (Vec::new(), Vec::new());
         while let Some(body) = self.bodies.get(structures.len()).cloned() {

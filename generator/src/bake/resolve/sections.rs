@@ -26,7 +26,9 @@ pub(super) fn sections<'s>(packed: &'s Packed, guides: &'s [Guide]) -> Vec<Secti
             (None, _) => {}
         }
     }
-    introduction.into_iter().chain(tags).for_each(|(name, text)| split(Origin::Spec, name, text, &mut sections));
+    for (name, text) in introduction.into_iter().chain(tags) {
+        split(Origin::Spec, name, text, &mut sections);
+    }
     sections
 }
 

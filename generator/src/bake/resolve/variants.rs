@@ -51,9 +51,12 @@ impl<'s> Schemas<'s> {
             let mut seen: HashSet<usize> = places.iter().copied().collect();
             let mut open: Vec<usize> = body.component.into_iter().chain(places.clone()).collect();
             while let Some(place) = open.pop() {
-                let children =
-                    named[place].children.iter().map(|child| child.index()).filter(|&child| seen.insert(child));
-                children.for_each(|child| _ = (places.push(child), open.push(child)));
+                for child in named[place].children.iter().map(|child| child.index()) {
+                    if seen.insert(child) {
+                        places.push(child);
+                        open.push(child);
+                    }
+                }
             }
             places.retain(|&place| Some(place) != body.component);
             lists.push((
@@ -90,10 +93,9 @@ impl<'s> Schemas<'s> {
         let read = || {
             let mut mapping = Mapping::new();
             for (tag, target) in discriminator.entries_of("mapping") {
-                self.flattener
-                    .component_at(target)
-                    .into_iter()
-                    .for_each(|place| mapping.entry(place).or_default().push(tag));
+                if let Some(place) = self.flattener.component_at(target) {
+                    mapping.entry(place).or_default().push(tag);
+                }
             }
             Rc::new(mapping)
         };
@@ -102,7 +104,10 @@ impl<'s> Schemas<'s> {
 
     /// The value that selects a component which inherits a discriminator.
     pub fn tag(&mut self, body: &Body) -> Option<Tag<'s>> {
-        let place = body.component.filter(|_| !body.has_subtypes && body.choices.is_empty())?;
+        if body.has_subtypes || !body.choices.is_empty() {
+            return None;
+        }
+        let place = body.component?;
         let discriminator = self.packed.source.value(body.discriminator?);
         let property = property_of(discriminator);
         let mapping = self.mapping(discriminator);

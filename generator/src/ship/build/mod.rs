@@ -23,7 +23,9 @@ const BINARY: &str = "server";
 fn cache_folder() -> Result<PathBuf> {
     let mut hash = Sha256::new();
     let runtime = specbake_runtime::sources::files().map(|(_, text)| text);
-    runtime.chain([specbake_template::LOCK_FILE]).for_each(|text| hash.update(text));
+    for text in runtime.chain([specbake_template::LOCK_FILE]) {
+        hash.update(text);
+    }
     let hash: String = hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
     let chosen = env::var_os("SPECBAKE_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
     let base = chosen

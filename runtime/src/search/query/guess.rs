@@ -3,23 +3,34 @@
 use super::Query;
 use crate::model::index::{DocumentKind, Term, TermId};
 
+/// Shorter words are too like each other for a guess, and shorter still for a clipped one.
+const SHORTEST_TYPO: usize = 5;
+const SHORTEST_CLIPPED: usize = 4;
+/// How many words that are spelled alike are weighed.
+const MOST_GUESSES: usize = 8;
+/// The bounds on a word that is two run together, and on each of those.
+const LONGEST_COMPOUND: usize = 24;
+const SHORTEST_HALF: usize = 3;
+
 impl<'a> Query<'a> {
     /// The commonest term that a typo or a clipped word could stand for.
     pub(super) fn guess(&self, word: &str) -> Option<(TermId, Term<'a>)> {
-        if word.len() < 4 || !word.bytes().all(|b| b.is_ascii_lowercase()) {
+        if word.len() < SHORTEST_CLIPPED || !word.bytes().all(|b| b.is_ascii_lowercase()) {
             return None;
         }
         let typed = word.as_bytes();
-        let is_like = |known: &&[u8]| known.starts_with(typed) || (typed.len() >= 5 && within_one_edit(typed, known));
+        let is_like =
+            |known: &&[u8]| known.starts_with(typed) || (typed.len() >= SHORTEST_TYPO && within_one_edit(typed, known));
         let spellings = self.archive.root().search.spellings_like(self.archive, typed[0]);
-        let terms = spellings.filter(is_like).take(8).filter_map(|known| self.in_spec(str::from_utf8(known).ok()?));
+        let terms =
+            spellings.filter(is_like).take(MOST_GUESSES).filter_map(|known| self.in_spec(str::from_utf8(known).ok()?));
         // A term that no operation has is the least likely.
         terms.min_by_key(|&(id, _)| self.reading(id, 1.0).idf[DocumentKind::Operation as usize].wrapping_sub(1))
     }
 
     /// The two words of the spec that an unknown one is made of.
     pub(super) fn halves(&self, word: &str) -> Vec<TermId> {
-        if word.len() > 24 || !word.is_ascii() {
+        if word.len() > LONGEST_COMPOUND || !word.is_ascii() {
             return Vec::new();
         }
         let split = |at| {
@@ -31,7 +42,7 @@ impl<'a> Query<'a> {
                 vec![self.in_spec(first)?.0, self.in_spec(second)?.0]
             })
         };
-        (3..word.len().saturating_sub(2)).rev().find_map(split).unwrap_or_default()
+        (SHORTEST_HALF..=word.len().saturating_sub(SHORTEST_HALF)).rev().find_map(split).unwrap_or_default()
     }
 }
 

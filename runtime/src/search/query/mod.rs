@@ -7,13 +7,22 @@ mod word;
 use self::word::Reading;
 pub(super) use self::word::Word;
 use crate::model::Archive;
-use crate::model::index::{Class, Cue, DocumentKind, Effects, Form, Link, Term, TermId};
+use crate::model::index::{Class, Cues, DocumentKind, Effects, Form, Link, Term, TermId};
 use crate::prose::words;
 
 /// More words than this add time and no precision.
 pub(super) const MOST_WORDS: usize = 40;
 /// The weight of a word that says little.
 const VAGUE: f32 = 0.35;
+/// The weight of each word that an abbreviation or a run-together word stands for.
+const SPELLED_OUT: f32 = 0.75;
+/// How like a typed word is the term that it may be a typo of, and the term that it forms with the word before it.
+const GUESSED: f32 = 0.7;
+const JOINED: f32 = 0.8;
+/// A reading any less like its word is a hint, and no synonym.
+const SAME_MEANING: f32 = 0.5;
+/// A run with more digits than this is an id or a date.
+const MOST_DIGITS: usize = 2;
 
 pub(crate) struct Query<'a> {
     archive: &'a Archive,
@@ -24,8 +33,8 @@ pub(crate) struct Query<'a> {
     previous: String,
     fillers: Vec<Word>,
     phrase: u8,
-    /// One bit for each [`Cue`] that stands where it counts.
-    cues: u8,
+    /// Those that stand where they count.
+    cues: Cues,
     /// Whether it quotes an id or the like.
     pub(super) has_values: bool,
     /// Whether it asks to add one thing to another.
@@ -34,22 +43,19 @@ pub(crate) struct Query<'a> {
 
 impl<'a> Query<'a> {
     pub fn parse(archive: &'a Archive, text: &str) -> Self {
-        let words = Vec::with_capacity(8);
-        let (effects, previous, fillers, phrase, cues, has_values, has_owner) = Default::default();
-        let mut query = Self { archive, words, effects, previous, fillers, phrase, cues, has_values, has_owner };
+        let mut query = Self {
+            archive,
+            words: Vec::new(),
+            effects: Effects::empty(),
+            previous: String::new(),
+            fillers: Vec::new(),
+            phrase: 0,
+            cues: Cues::empty(),
+            has_values: false,
+            has_owner: false,
+        };
         for run in words::runs(&words::plain(text)) {
-            let whole = run.to_lowercase();
-            if run.bytes().filter(u8::is_ascii_digit).count() > 2 && (run.len() > 3 || query.in_spec(&whole).is_none())
-            {
-                // An id or a date, not a word.
-                query.has_values = true;
-            } else if run.starts_with(words::is_unspaced) {
-                query.add_unspaced(run);
-            } else if !run.bytes().skip(1).any(|b| b.is_ascii_uppercase()) || query.in_spec(&whole).is_some() {
-                query.add(whole);
-            } else {
-                words::split_run(run, |word| query.add(word.to_lowercase()));
-            }
+            query.add_run(run);
         }
         if query.words.is_empty() {
             // A path such as `/me` may be all that was asked for.
@@ -64,8 +70,8 @@ impl<'a> Query<'a> {
         self.effects != Effects::default()
     }
 
-    pub(super) fn has(&self, cue: Cue) -> bool {
-        self.cues >> cue as u8 & 1 == 1
+    pub(super) fn has(&self, cue: Cues) -> bool {
+        self.cues.contains(cue)
     }
 
     /// The place of the noun for what the verb acts on.
@@ -86,15 +92,13 @@ impl<'a> Query<'a> {
 
     /// Whether a word of `text` is one that the query asks for, or means the same.
     pub fn matches(&self, text: &str) -> bool {
-        let mut found = false;
+        let mut parts = Vec::new();
         for run in words::runs(&words::plain(text)) {
-            words::split_run(run, |word| {
-                let readings = || self.words.iter().flat_map(|word| &word.readings);
-                let asked = |(id, _)| readings().any(|reading| reading.term == id && reading.likeness > 0.5);
-                found = found || self.term(&word.to_lowercase()).is_some_and(asked);
-            });
+            words::split_run(run, |word| parts.push(word.to_lowercase()));
         }
-        found
+        let readings = || self.words.iter().flat_map(|word| &word.readings);
+        let is_asked = |id| readings().any(|reading| reading.term == id && reading.likeness > SAME_MEANING);
+        parts.iter().filter_map(|part| self.term(part)).any(|(id, _)| is_asked(id))
     }
 
     fn term(&self, word: &str) -> Option<(TermId, Term<'a>)> {
@@ -111,82 +115,123 @@ impl<'a> Query<'a> {
         self.term(word).filter(|(id, term)| self.reading(*id, 1.0).idf != [0; 4] && !term.class.is_filler())
     }
 
+    /// Adds one run of letters and digits.
+    fn add_run(&mut self, run: &str) {
+        let whole = run.to_lowercase();
+        let has_many_digits = run.bytes().filter(u8::is_ascii_digit).count() > MOST_DIGITS;
+        // A status code is a word, if the spec has it.
+        let may_be_code = run.len() == "404".len();
+        let is_camel_case = run.bytes().skip(1).any(|b| b.is_ascii_uppercase());
+        if has_many_digits && !(may_be_code && self.in_spec(&whole).is_some()) {
+            self.has_values = true;
+        } else if run.starts_with(words::is_unspaced) {
+            self.add_unspaced(run);
+        } else if is_camel_case && self.in_spec(&whole).is_none() {
+            words::split_run(run, |word| self.add(word.to_lowercase()));
+        } else {
+            self.add(whole);
+        }
+    }
+
+    /// Adds one word, in lower case.
     fn add(&mut self, text: String) {
         if self.words.len() >= MOST_WORDS || text.is_empty() {
             return;
         }
         let is_unspaced = text.starts_with(words::is_unspaced);
         // In "files changed in a commit", `changed` starts to say which files.
-        let is_participle = text.ends_with("ed") && self.words.len() > 1 && Form::of(&self.previous).has_s();
-        self.phrase = self.phrase.saturating_add(is_participle.into());
+        if text.ends_with("ed") && self.words.len() > 1 && Form::of(&self.previous).has_s() {
+            self.phrase = self.phrase.saturating_add(1);
+        }
         let is_one_character = text.chars().nth(1).is_none();
         let weight = if is_unspaced && is_one_character { VAGUE } else { 1.0 };
         let mut word = Word { form: Form::of(&text), weight, is_unspaced, phrase: self.phrase, ..Word::default() };
         let compound = if is_unspaced { None } else { self.compound(&text) };
-        let mut parts = Vec::new();
+        let mut stands_for = Vec::new();
         let mut is_filler = false;
         match self.term(&text) {
             Some((id, term)) => {
-                self.read_as(&mut word, id, &term, 1.0);
+                self.read_known(&mut word, &text, id, &term);
                 is_filler = term.class.is_filler();
-                self.phrase =
-                    self.phrase.saturating_add(u8::from(term.class == Class::Joint && !self.words.is_empty()));
-                term.cue.into_iter().for_each(|cue| self.note(cue));
-                // "Creating a user" has a verb, but "billing address" and "active users" have none.
-                let is_gerund = text.ends_with("ing") && self.words.is_empty() && !term.effects.has(Effects::ACT);
-                if !term.verb_form.is_of(word.form) && !is_gerund {
-                    word.effects = Effects::default();
-                }
-                if term.class == Class::Vague {
-                    (word.is_vague, word.weight) = (true, VAGUE);
-                }
-                parts = term.stands_for;
+                stands_for = term.stands_for;
             }
             None if is_unspaced || compound.is_some() => {}
             None => match self.guess(&text) {
-                Some((id, term)) => self.read_as(&mut word, id, &term, 0.7),
-                None => parts = self.halves(&text),
+                Some((id, term)) => self.read_as(&mut word, id, &term, GUESSED),
+                None => stands_for = self.halves(&text),
             },
         }
         if let Some((id, term)) = compound {
-            // `web hook` and `log in` mean `webhook` and `login`.
-            let mut joined = Word::default();
-            self.read_as(&mut joined, id, &term, 0.8);
-            joined.readings.iter_mut().for_each(|reading| reading.is_shared = true);
-            word.readings.extend(joined.readings.iter().filter(|_| !is_filler));
-            if let Some(first_half) = self.words.last_mut() {
-                if term.effects != Effects::default() {
-                    first_half.readings.truncate(usize::from(!is_filler));
-                    first_half.effects = term.effects;
-                }
-                first_half.readings.extend(&joined.readings);
-            }
+            self.join_to_last(&mut word, is_filler, id, &term);
         }
         self.previous = if is_filler { String::new() } else { text };
         if is_filler {
             self.fillers.push(word);
-        } else if parts.is_empty() {
+        } else if stands_for.is_empty() {
             self.push(word);
         } else {
-            for id in parts {
-                let term = self.archive.row(id);
-                let mut part = Word { form: Form::of(term.text), weight: 0.75, readings: Vec::new(), ..word.clone() };
-                part.readings.push(self.reading(id, 1.0));
-                part.readings.extend(word.readings.iter().map(|&whole| Reading { is_shared: true, ..whole }));
-                self.words.push(part);
-            }
+            self.push_spelled_out(&word, &stands_for);
         }
     }
 
-    fn note(&mut self, cue: Cue) {
+    /// Reads a word that the index has, and notes what it tells of the sentence.
+    fn read_known(&mut self, word: &mut Word, text: &str, id: TermId, term: &Term<'a>) {
+        self.read_as(word, id, term, 1.0);
+        if term.class == Class::Joint && !self.words.is_empty() {
+            self.phrase = self.phrase.saturating_add(1);
+        }
+        self.note(term.cue);
+        // "Creating a user" has a verb, but "billing address" and "active users" have none.
+        let is_gerund = text.ends_with("ing") && self.words.is_empty() && !term.effects.intersects(Effects::ACT);
+        if !term.verb_form.is_of(word.form) && !is_gerund {
+            word.effects = Effects::empty();
+        }
+        if term.class == Class::Vague {
+            word.is_vague = true;
+            word.weight = VAGUE;
+        }
+    }
+
+    /// Lets a word and the one before it both stand for `term`, as `web hook` and `log in` do for `webhook` and `login`.
+    fn join_to_last(&mut self, second_half: &mut Word, is_filler: bool, id: TermId, term: &Term<'a>) {
+        let mut joined = Word::default();
+        self.read_as(&mut joined, id, term, JOINED);
+        for reading in &mut joined.readings {
+            reading.is_shared = true;
+        }
+        if !is_filler {
+            second_half.readings.extend(&joined.readings);
+        }
+        let Some(first_half) = self.words.last_mut() else { return };
+        if !term.effects.is_empty() {
+            // `log` in `log in` has nothing to do with logs.
+            first_half.readings.truncate(if is_filler { 0 } else { 1 });
+            first_half.effects = term.effects;
+        }
+        first_half.readings.extend(&joined.readings);
+    }
+
+    /// Adds a word for each of `parts`, which may also match as the `whole` that stands for them.
+    fn push_spelled_out(&mut self, whole: &Word, parts: &[TermId]) {
+        for &id in parts {
+            let mut readings = vec![self.reading(id, 1.0)];
+            readings.extend(whole.readings.iter().map(|&reading| Reading { is_shared: true, ..reading }));
+            let form = Form::of(self.archive.row(id).text);
+            self.words.push(Word { form, weight: SPELLED_OUT, readings, ..whole.clone() });
+        }
+    }
+
+    fn note(&mut self, cue: Cues) {
         let counts = match cue {
-            Cue::Article => self.words.len() == 1,
-            Cue::Question | Cue::Wish => self.words.is_empty(),
-            Cue::Target => !self.words.is_empty(),
-            Cue::Detail | Cue::Many => true,
+            Cues::ARTICLE => self.words.len() == 1,
+            Cues::QUESTION | Cues::WISH => self.words.is_empty(),
+            Cues::TARGET => !self.words.is_empty(),
+            _ => true,
         };
-        self.cues |= u8::from(counts) << cue as u8;
-        self.has_owner |= cue == Cue::Target && self.phrase == 1;
+        if counts {
+            self.cues |= cue;
+        }
+        self.has_owner |= cue == Cues::TARGET && self.phrase == 1;
     }
 
     /// A pair of characters that the word lists know is one word. The text between those has no known word breaks.

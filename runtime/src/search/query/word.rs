@@ -36,7 +36,7 @@ impl Word {
     /// What a match through `reading` is worth. A rare synonym is worth no more than the word itself.
     pub fn worth(&self, reading: &Reading, kind: DocumentKind) -> f32 {
         let own = self.readings.first().map(|own| own.idf[kind as usize]).filter(|&own| own > 0);
-        let idf = reading.idf[kind as usize].min(own.filter(|_| !reading.is_shared).unwrap_or(u8::MAX));
+        let idf = reading.idf[kind as usize].min(if reading.is_shared { u8::MAX } else { own.unwrap_or(u8::MAX) });
         self.weight * reading.likeness * f32::from(idf) * IDF_UNIT
     }
 

@@ -4,7 +4,7 @@ use super::Hit;
 use super::comparison::{Comparer, Comparison, NOTHING_FOUND};
 use super::shortlist::Strengths;
 use crate::model::heading::Heading;
-use crate::model::index::{Cue, Effects};
+use crate::model::index::{Cues, Effects};
 use crate::search::Query;
 
 /// A neighbour in the spec is mostly on the same thing, and may have the word that an operation lacks.
@@ -16,7 +16,7 @@ const PER_NAME: usize = 15;
 
 /// What kind of thing a query asks. These favour no operation; they change what the other numbers are worth.
 pub(super) fn of_query(query: &Query<'_>) -> [f32; PER_QUERY] {
-    let asks = |effects| f32::from(query.effects.has(effects));
+    let asks = |effects| f32::from(query.effects.intersects(effects));
     [
         asks(Effects::READ),
         asks(Effects::LIST),
@@ -24,11 +24,11 @@ pub(super) fn of_query(query: &Query<'_>) -> [f32; PER_QUERY] {
         asks(Effects::UPDATE),
         asks(Effects::DELETE),
         asks(Effects::ACT),
-        query.has(Cue::Question).into(),
-        query.has(Cue::Wish).into(),
-        query.has(Cue::Target).into(),
-        query.has(Cue::Detail).into(),
-        query.has(Cue::Many).into(),
+        query.has(Cues::QUESTION).into(),
+        query.has(Cues::WISH).into(),
+        query.has(Cues::TARGET).into(),
+        query.has(Cues::DETAIL).into(),
+        query.has(Cues::MANY).into(),
         query.has_values.into(),
         query.names_something().into(),
         query.head().is_some_and(|head| query.words[head].form.has_s()).into(),
@@ -77,7 +77,7 @@ impl<'q> Extractor<'q> {
             (self.comparer.compare(heading.title, &mut found), self.comparer.compare(heading.path, &mut found));
         let holdings = self.holdings(hit.document as usize, &found);
         let effects = self.strengths.effects(hit.document).unwrap_or_default();
-        let does = |effect| f32::from(effects.has(effect));
+        let does = |effect| f32::from(effects.intersects(effect));
         let traits = heading.traits.unwrap_or_default();
         let own: [f32; OVERALL] = [
             hit.score,

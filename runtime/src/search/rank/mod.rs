@@ -50,7 +50,9 @@ pub(crate) fn rank(
     // The sort is stable, so the first stage settles ties.
     shortlist.sort_by(|a, b| b.score.total_cmp(&a.score));
     let floor = shortlist.last().map_or(0.0, |last| last.score);
-    rest.iter_mut().for_each(|hit| hit.score = hit.score.min(floor));
+    for hit in rest.iter_mut() {
+        hit.score = hit.score.min(floor);
+    }
     hits
 }
 

@@ -1,7 +1,7 @@
-//! Turns an operation's features into one number.
+//! A network with one hidden layer, which turns an operation's features into a logit.
 //!
-//! A plain weighted sum cannot say that a plural asks for a list, or that a field matters most to an update. So there
-//! are several sums, and all but the first count only where they are above zero.
+//! A linear model cannot say that a plural asks for a list, or that a field matters most to an update. The first hidden
+//! unit is linear, and the others are rectified (ReLU).
 
 use wide::bytemuck::cast;
 use wide::f32x4;
@@ -9,16 +9,16 @@ use wide::f32x4;
 pub const HIDDEN_UNITS: usize = 16;
 
 pub struct Network<'w> {
-    /// What each sum starts from.
+    /// The bias of each hidden unit.
     pub biases: [f32; HIDDEN_UNITS],
-    /// What each number of the features adds to each sum: first the query's, then the operation's.
+    /// The weight of each feature in each hidden unit: first the query's, then the operation's.
     pub inputs: &'w [[f32; HIDDEN_UNITS]],
-    /// What each sum is worth.
+    /// The weight of each hidden unit in the logit.
     pub outputs: [f32; HIDDEN_UNITS],
 }
 
 impl Network<'_> {
-    /// The sums for the first numbers of the features, or for all.
+    /// The hidden units before activation, from the first features or from all.
     pub fn hidden_layer(&self, features: &[f32]) -> [f32; HIDDEN_UNITS] {
         // Written out, `splat` too, since a build for size neither unrolls nor vectorizes a loop.
         let quarters = |row: &[f32; HIDDEN_UNITS]| -> [f32x4; 4] { cast(*row) };
@@ -31,7 +31,7 @@ impl Network<'_> {
         cast([a, b, c, d])
     }
 
-    /// Whether a sum adds to the logit.
+    /// Whether a hidden unit adds to the logit.
     pub fn is_active(unit: usize, sum: f32) -> bool {
         unit == 0 || sum > 0.0
     }
@@ -43,7 +43,7 @@ impl Network<'_> {
             .sum()
     }
 
-    /// The logit of an operation's features, for a query whose own is weighed once.
+    /// The logit of an operation's features, for a query whose own are weighed once.
     pub(super) fn given(&self, query: &[f32]) -> impl Fn(&[f32]) -> f32 + use<'_> {
         let rest =
             Network { biases: self.hidden_layer(query), inputs: &self.inputs[query.len()..], outputs: self.outputs };

@@ -37,7 +37,9 @@ impl<'q> Strengths<'q> {
             }
         }
         let total = shares.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-        shares.iter_mut().for_each(|share| *share /= total);
+        for share in &mut shares {
+            *share /= total;
+        }
         let effects = if kind == DocumentKind::Operation { archive.bytes(index.effects) } else { &[] };
         Self { query, shares, effects, cells, width }
     }
@@ -47,7 +49,7 @@ impl<'q> Strengths<'q> {
     }
 
     pub fn effects(&self, document: u32) -> Option<Effects> {
-        self.effects.get(document as usize).copied().map(Effects)
+        self.effects.get(document as usize).copied().map(Effects::from_bits_retain)
     }
 
     /// The `wanted` best documents, in order. Scores are shares of what a perfect match would get.
@@ -66,7 +68,7 @@ impl<'q> Strengths<'q> {
                 let lane = lanes.trailing_zeros();
                 lanes &= lanes - 1;
                 let (sum, document) = (f32::from(sums.as_array()[lane as usize]), first + lane);
-                let fit = |does: Effects| *fits[usize::from(does.0)].get_or_insert_with(|| self.query.fit(does));
+                let fit = |does: Effects| *fits[usize::from(does.bits())].get_or_insert_with(|| self.query.fit(does));
                 let score = ((sum * self.effects(document).map_or(1.0, fit)) as u16).max(1);
                 if score > leaders.floor && subject.iter().any(|row| row[document as usize] > 0) && admits(document) {
                     leaders.add(score, document);

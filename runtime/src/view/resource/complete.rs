@@ -88,7 +88,8 @@ pub(crate) fn complete<'a, 'c: 'a>(
 ) -> (Vec<String>, usize) {
     let document = archive.document();
     let takes_many = template.uri.contains(&format!("{{{argument}*}}"));
-    let (earlier, typed) = typed.split_at(typed.rfind(',').filter(|_| takes_many).map_or(0, |comma| comma + 1));
+    let last_comma = if takes_many { typed.rfind(',') } else { None };
+    let (earlier, typed) = typed.split_at(last_comma.map_or(0, |comma| comma + 1));
     // An escape that is still being typed, as in `pets%2`, cannot narrow anything yet.
     let whole = typed.rfind('%').filter(|at| typed.len() - at < 3).map_or(typed, |at| &typed[..at]);
     let prefix = percent_decode(whole);
@@ -113,7 +114,7 @@ pub(crate) fn complete<'a, 'c: 'a>(
         }
         _ => {
             let components = document.get("components");
-            let only = || keys(components).next().filter(|_| keys(components).count() == 1);
+            let only = || if keys(components).count() == 1 { keys(components).next() } else { None };
             keys_of(chosen("type").map_or_else(only, Some).and_then(|kind| components?.get(kind)), &prefix)
         }
     };

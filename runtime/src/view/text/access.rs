@@ -131,7 +131,9 @@ fn push_scheme(archive: &Archive, out: &mut String, scheme: &Scheme) {
         Mechanism::MutualTls => "client certificate".to_owned(),
         Mechanism::Undefined => "not defined in the spec".to_owned(),
     };
-    [archive.key(scheme.name), " (", how.trim_end()].iter().for_each(|text| push_inline(out, text));
+    for text in &[archive.key(scheme.name), " (", how.trim_end()] {
+        push_inline(out, text);
+    }
 }
 
 /// Writes all that the spec says of a scheme.

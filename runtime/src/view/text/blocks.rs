@@ -139,8 +139,8 @@ fn serialization_note(archive: &Archive, how: Serialization, schema: Option<&Sch
         (Style::Matrix, false) => "matrix style (;name=a,b)",
         (Style::Matrix, true) => "matrix style (;name=a;name=b)",
         (Style::DeepObject, _) => match schema.map_or(Types::ANY, |schema| types_with_variants(archive, schema)) {
-            types if types == Types::ANY || types.has(Types::OBJECT) => "as name[key]=v",
-            types if types.has(Types::ARRAY) => "as name[index]=v",
+            types if types == Types::ANY || types.intersects(Types::OBJECT) => "as name[key]=v",
+            types if types.intersects(Types::ARRAY) => "as name[index]=v",
             _ => return None,
         },
     };

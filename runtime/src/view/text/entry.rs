@@ -65,9 +65,9 @@ impl<'a> Entry<'a> {
         let mut result = (None, false);
         if let Some(schema) = &self.schema {
             out.push_str(": ");
-            let mut label = Label::new(archive, out, detail);
+            let mut label = Label::new(archive, detail);
             label.is_xml = self.is_xml;
-            result = (label.write(schema, view), label.is_cut);
+            result = (label.write(out, schema, view), label.is_cut);
         }
         if !self.note.is_empty() && detail > Detail::Type {
             out.push_str(", ");
@@ -81,7 +81,7 @@ impl<'a> Entry<'a> {
 
     /// What goes under its line when it is shown whole.
     pub fn inside(&self, archive: &Archive) -> Option<Inside> {
-        self.write(archive, &mut String::new(), Detail::Whole, Direction::Both).0
+        Label::new(archive, Detail::Whole).inside(self.schema.as_ref()?)
     }
 }
 

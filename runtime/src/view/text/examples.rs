@@ -35,7 +35,9 @@ pub(super) fn push_examples(archive: &Archive, out: &mut String, details: &Detai
         media.dedup_by(|(media_type, examples), (types, same)| {
             (examples == same).then(|| types.extend([", ", media_type])).is_some()
         });
-        media.iter().for_each(|(types, examples)| push_all(archive, out, &format!("{title} ({types})"), examples));
+        for (types, examples) in &media {
+            push_all(archive, out, &format!("{title} ({types})"), examples);
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod blocks;
 mod curl;
 mod entry;
 mod examples;
+mod expression;
 mod groups;
 mod guide;
 mod label;

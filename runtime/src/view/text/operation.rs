@@ -71,9 +71,13 @@ impl<'a> View<'a> {
         let layout =
             Layout::new(archive, role, &request, &responses, self.out.len() + command.len() + 2, closing.len(), extent);
 
-        layout.request.iter().for_each(|&row| layout.outline.write(&mut self.out, row));
+        for &row in &layout.request {
+            layout.outline.write(&mut self.out, row);
+        }
         self.out.push_str(&command);
-        layout.responses.iter().for_each(|&row| layout.outline.write(&mut self.out, row));
+        for &row in &layout.responses {
+            layout.outline.write(&mut self.out, row);
+        }
         self.out.push_str(&closing);
 
         let shortened = request.iter().zip(&layout.request).rev().find(|&(_, &row)| layout.outline.is_shortened(row));
@@ -117,7 +121,9 @@ impl<'a> View<'a> {
                     .map(|credential| credential.scheme)
                     .collect();
                 schemes.dedup();
-                schemes.into_iter().for_each(|id| push_scheme_in_full(archive, &mut self.out, &archive.get(id)));
+                for id in schemes {
+                    push_scheme_in_full(archive, &mut self.out, &archive.get(id));
+                }
             }
             path => {
                 let [asking, answering] = self.operation.role.directions();
@@ -225,7 +231,9 @@ impl<'a> View<'a> {
             }
         }
         out.push_str(if errors.is_empty() { "" } else { "\n" });
-        self.details.callbacks.iter().for_each(|&id| push_operation_line(archive, &mut out, id));
+        for &id in &self.details.callbacks {
+            push_operation_line(archive, &mut out, id);
+        }
         let mut languages: Vec<_> =
             self.details.samples.iter().map(|sample| examples::language(archive, sample)).collect();
         languages.dedup();
@@ -244,7 +252,7 @@ fn error_form(archive: &Archive, id: PayloadId) -> String {
         let media_type = archive.key(media.media_type);
         let inside = media
             .schema
-            .and_then(|id| Label::new(archive, &mut form, Detail::Type).write(&archive.get(id), Direction::Response));
+            .and_then(|id| Label::new(archive, Detail::Type).write(&mut form, &archive.get(id), Direction::Response));
         if let Some(inside) = inside.filter(|inside| !inside.is_named && form == "object" && inside.size <= 6) {
             let names: Vec<_> = fields(archive, inside.id).iter().map(|field| archive.key(field.name)).collect();
             form = if names.is_empty() { form } else { format!("{{{}}}", names.join(", ")) };

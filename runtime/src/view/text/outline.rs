@@ -145,14 +145,18 @@ impl<'a> Outline<'a> {
             changes.push((at, shown));
         }
         self.bytes += added;
-        changes.into_iter().for_each(|(at, shown)| self.rows[at].shown = shown);
+        for (at, shown) in changes {
+            self.rows[at].shown = shown;
+        }
         true
     }
 
     /// Writes a row and all that is open under it.
     pub fn write(&self, out: &mut String, at: usize) {
         let row = &self.rows[at];
-        (0..row.indent).for_each(|_| out.push_str("  "));
+        for _ in 0..row.indent {
+            out.push_str("  ");
+        }
         let head = &self.text[row.head.clone()];
         let (line, below) = head.split_at(head.find('\n').unwrap_or(head.len()));
         out.push_str(line);
@@ -169,7 +173,9 @@ impl<'a> Outline<'a> {
             out.extend([DASH, &self.text[flat.start..][..row.shown], if row.shown < flat.len() { "…" } else { "" }]);
         }
         out.push('\n');
-        row.children.iter().for_each(|&child| self.write(out, child));
+        for &child in &row.children {
+            self.write(out, child);
+        }
     }
 
     /// Links that open the first `most` collapsed rows of one direction. `subject` is what the outline is of.

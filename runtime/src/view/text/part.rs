@@ -41,7 +41,9 @@ pub(super) fn select<'a>(
         let (found, visited) = Default::default();
         let choices = others.iter().map(|&name| name.to_owned()).collect();
         let mut walk = Walk { archive, path, found, reads_tags, stuck_at: path, choices, visited };
-        blocks.iter().for_each(|block| walk.block(block));
+        for block in blocks {
+            walk.block(block);
+        }
         walk
     };
     // The value that selects a variant is often also the name of its main field, which goes first.
@@ -144,6 +146,8 @@ pub(super) fn write(
             outline.describe(Zone(view, depth..depth + 1), length, room(&outline));
         }
     }
-    headings.into_iter().for_each(|heading| outline.write(out, heading));
+    for heading in headings {
+        outline.write(out, heading);
+    }
     outline.ways_in(view, subject, 3)
 }

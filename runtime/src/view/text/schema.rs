@@ -2,10 +2,8 @@
 
 use super::blocks::Block;
 use super::entry::Entry;
-use super::label::Detail;
-use super::layout::SMALL_ANSWER;
-use super::outline::{DEEP_ROOM, LONG, Outline, SHORT, Zone};
-use super::page::{Draft, Link, ROOM, Subject};
+use super::layout;
+use super::page::{Draft, Link, Subject};
 use super::search::push_use_line;
 use super::{examples, part};
 use crate::api::uses::{Budget, Uses};
@@ -16,6 +14,10 @@ use crate::view::Extent;
 
 /// The `part` that all of a schema's fields lie under.
 const FIELDS: &str = "fields";
+/// What the whole answer shows of each; its `part` has the rest.
+const DESCRIPTION_BYTES: usize = 600;
+const MOST_RELATIVES: usize = 30;
+const MOST_USES: usize = 6;
 const PARTS: [&str; 3] = ["description", "operations", "examples"];
 
 pub(crate) fn schema(archive: &Archive, id: NamedSchemaId, extent: &Extent<'_>) -> Result<Draft, Refusal> {
@@ -43,22 +45,12 @@ fn push_whole(
 ) -> Vec<Link> {
     let mut line = printable(archive.key(named.name)).into_owned();
     let description = archive.text(archive.get(named.schema).description);
-    let is_description_cut = push_remark(&mut line, description, 600);
+    let is_description_cut = push_remark(&mut line, description, DESCRIPTION_BYTES);
     push_block(out, &line, 0);
     let mut closing = String::new();
-    let are_uses_cut = push_relations(archive, &mut closing, named, 30, 6);
+    let are_uses_cut = push_relations(archive, &mut closing, named, MOST_RELATIVES, MOST_USES);
 
-    let mut outline = Outline::new(archive);
-    let heading = outline.add(&block(archive, named), Detail::Brief(2000));
-    let room = |outline: &Outline<'_>, budget: usize| budget.saturating_sub(out.len() + closing.len() + outline.bytes);
-    let deeper = if extent.max_depth.is_some() { DEEP_ROOM } else { SMALL_ANSWER * 3 / 2 };
-    outline.open(Zone(Both, 0..1), Detail::Brief(200), room(&outline, deeper.max(ROOM * 2 / 3)));
-    _ = [SHORT, SHORT / 2]
-        .into_iter()
-        .any(|length| outline.describe(Zone(Both, 0..2), length, room(&outline, deeper.max(ROOM))));
-    outline.open(Zone(Both, 1..extent.depth()), Detail::Brief(200), room(&outline, deeper));
-    outline.describe(Zone(Both, 0..2), LONG, room(&outline, deeper));
-    outline.describe(Zone(Both, 2..u8::MAX), SHORT, room(&outline, deeper));
+    let (outline, heading) = layout::of_schema(archive, &block(archive, named), out.len() + closing.len(), extent);
     outline.write(out, heading);
     out.push_str(&closing);
 
@@ -130,7 +122,9 @@ fn push_relations(
     let mut is_cut = named.children.len().max(named.parents.len()) > most_names;
     for direction in [Direction::Request, Direction::Response] {
         let mut one_way = uses.iter().filter(|found| found.direction == direction);
-        one_way.by_ref().take(most_uses).for_each(|found| push_use_line(archive, out, found));
+        for found in one_way.by_ref().take(most_uses) {
+            push_use_line(archive, out, found);
+        }
         is_cut |= one_way.next().is_some();
     }
     is_cut

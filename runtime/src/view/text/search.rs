@@ -25,10 +25,20 @@ pub(crate) fn search(
     let mut closing = String::new();
     let rows = hits.iter().map(|hit| hit.document as usize);
     match kind {
-        DocumentKind::Operation => rows.for_each(|row| push_operation_line(archive, &mut text, OperationId::new(row))),
-        DocumentKind::Schema => rows.for_each(|row| push_schema_line(archive, &mut text, NamedSchemaId::new(row))),
+        DocumentKind::Operation => {
+            for row in rows {
+                push_operation_line(archive, &mut text, OperationId::new(row));
+            }
+        }
+        DocumentKind::Schema => {
+            for row in rows {
+                push_schema_line(archive, &mut text, NamedSchemaId::new(row));
+            }
+        }
         DocumentKind::Guide => {
-            rows.for_each(|row| guide::push_section_line(archive, &mut text, SectionId::new(row), call_for))
+            for row in rows {
+                guide::push_section_line(archive, &mut text, SectionId::new(row), call_for);
+            }
         }
         DocumentKind::Field => {
             let is_exact = !hits::named_outright(archive, kind, search.query).is_empty();

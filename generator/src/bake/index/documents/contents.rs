@@ -8,7 +8,14 @@ use specbake_runtime::store::{RowId, ValueId};
 
 use super::{ACTION, Bag, INPUT, OUTPUT, REMARK, Reader, TYPE_NAME, bag, without_markup};
 
+/// The words of further and deeper fields would drown those that name the operation.
 const MOST_FIELDS: usize = 48;
+const DEEPEST: u8 = 4;
+const MOST_VALUES: usize = 24;
+/// An object with so few fields only wraps what matters.
+const ENVELOPE_FIELDS: usize = 4;
+/// About two sentences.
+const REMARK_BYTES: usize = 240;
 
 impl Reader<'_, '_> {
     pub(super) fn inputs_and_outputs(&mut self, details: &Details, role: Role) {
@@ -63,14 +70,17 @@ impl Reader<'_, '_> {
         fuel: &mut usize,
     ) {
         let (api, is_request) = (self.api, direction == Direction::Request);
-        let Some(id) = api.records.get(schema).structure.filter(|_| depth < 4 && *fuel > 0) else { return };
+        if depth >= DEEPEST || *fuel == 0 {
+            return;
+        }
+        let Some(id) = api.records.get(schema).structure else { return };
         *fuel -= 1;
         let structure = &api.structures[id.index()];
         if let Some(name) = structure.name {
             self.add(terms, self.source.key(name), TYPE_NAME / f32::from(1 + depth));
         }
         let fields = structure.fields.map(|fields| api.records.get(fields)).unwrap_or_default();
-        let is_envelope = fields.len() <= 4;
+        let is_envelope = fields.len() <= ENVELOPE_FIELDS;
         for field in fields.iter().take(MOST_FIELDS.min(*fuel)) {
             let own = field.schema.map(|id| api.records.get(id)).unwrap_or_default();
             if own.direction.meet(direction).is_none() {
@@ -85,13 +95,17 @@ impl Reader<'_, '_> {
             self.add(terms, self.source.key(field.name), weight);
             self.values(terms, &own, if is_request { ACTION } else { OUTPUT });
             self.remark(terms, own.description);
-            if let Some(inner) = field.schema.filter(|_| is_envelope) {
+            if is_envelope && let Some(inner) = field.schema {
                 self.contents(terms, inner, direction, depth + 1, fuel);
             }
         }
         let choices = structure.choices.iter().filter(|choice| choice.kind != ChoiceKind::Subtypes);
         for variant in choices.flat_map(|choice| api.records.get(choice.variants)).take(MOST_FIELDS) {
-            variant.tags.iter().filter(|_| is_request).for_each(|tag| self.add(terms, tag, 2.0 * ACTION));
+            if is_request {
+                for tag in &variant.tags {
+                    self.add(terms, tag, 2.0 * ACTION);
+                }
+            }
             self.contents(terms, variant.schema, direction, depth + 1, fuel);
         }
         if let Some(items) = structure.items {
@@ -103,13 +117,19 @@ impl Reader<'_, '_> {
     pub(super) fn remark(&mut self, terms: &mut Vec<(TermId, f32)>, description: Option<ValueId>) {
         // In a huge API these would double the index, and add more noise than they find.
         const MOST_OPERATIONS: usize = 5000;
-        let text = self.source.text(description.filter(|_| self.api.operations.len() <= MOST_OPERATIONS));
-        self.add(terms, &without_markup(&text[..text.floor_char_boundary(240)]), REMARK);
+        if self.api.operations.len() > MOST_OPERATIONS {
+            return;
+        }
+        let text = self.source.text(description);
+        self.add(terms, &without_markup(&text[..text.floor_char_boundary(REMARK_BYTES)]), REMARK);
     }
 
     fn values(&mut self, terms: &mut Vec<(TermId, f32)>, schema: &Schema, weight: f32) {
         // A long enum is a list of codes, not of things to do.
-        for &value in schema.values.iter().filter(|_| schema.values.len() <= 24) {
+        if schema.values.len() > MOST_VALUES {
+            return;
+        }
+        for &value in &schema.values {
             terms.extend(self.shared_words(value).iter().map(|word| (word.term, weight)));
         }
     }

@@ -23,13 +23,13 @@ impl Reader<'_, '_> {
         let said = in_summary.chain(elsewhere).find_map(verb);
         let names_one = parent_of_one(self.source.key(operation.path)).is_some();
         // A verb such as `set` may create or change; on a thing that is named, it changes.
-        let on_existing =
-            |said: Effects| if said.has(Effects::UPDATE) { Effects(said.0 & !Effects::CREATE.0) } else { said };
+        let on_existing = |said: Effects| if said.intersects(Effects::UPDATE) { said - Effects::CREATE } else { said };
         let effects = match (operation.method, said) {
             _ if operation.role != Role::Call => Effects::NOTIFY,
             // "New releases" is a listing, but some APIs do create with a GET, and their ids say so too.
             ("GET" | "HEAD", Some(said))
-                if !said.has(Effects::READS) && (said != Effects::CREATE || id.iter().find_map(verb) == Some(said)) =>
+                if !said.intersects(Effects::READS)
+                    && (said != Effects::CREATE || id.iter().find_map(verb) == Some(said)) =>
             {
                 said | Effects::READ
             }
@@ -39,7 +39,8 @@ impl Reader<'_, '_> {
             ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) if names_one => Effects::READ,
             ("GET" | "HEAD" | "QUERY" | "OPTIONS", _) => Effects::READS,
             ("DELETE", said) => {
-                Effects::DELETE | said.filter(|said| said.has(Effects::ACT)).map_or(Effects::DELETE, |_| Effects::ACT)
+                Effects::DELETE
+                    | said.filter(|said| said.intersects(Effects::ACT)).map_or(Effects::DELETE, |_| Effects::ACT)
             }
             ("PATCH", None) => Effects::UPDATE,
             ("PUT", None) => Effects::UPDATE | Effects::ACT,

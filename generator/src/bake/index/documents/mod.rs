@@ -75,10 +75,9 @@ impl<'r, 's> Reader<'r, 's> {
     pub fn new(source: &'s Source, api: &'r Api<'s>, vocabulary: Vocabulary) -> Self {
         let (texts, parameters, payloads, details) = Default::default();
         let mut description_uses = HashMap::default();
-        api.operations
-            .iter()
-            .filter_map(|operation| operation.description)
-            .for_each(|id| *description_uses.entry(id).or_default() += 1);
+        for id in api.operations.iter().filter_map(|operation| operation.description) {
+            *description_uses.entry(id).or_default() += 1;
+        }
         let mut reader = Self {
             source,
             api,
@@ -123,7 +122,9 @@ impl<'r, 's> Reader<'r, 's> {
 
     fn weigh(&mut self, words: &[Word], Field(weight, usual): Field) {
         let length = words.iter().filter(|word| !word.is_joined).count() as f32;
-        words.iter().for_each(|word| self.vocabulary.weigh(word.term, weight / (0.5 + 0.5 * length / usual)));
+        for word in words {
+            self.vocabulary.weigh(word.term, weight / (0.5 + 0.5 * length / usual));
+        }
     }
 
     /// Weighs a description, and returns the words of its first sentence.
@@ -157,7 +158,9 @@ impl<'r, 's> Reader<'r, 's> {
             let words = self.shared_words(tag);
             self.weigh(&words, TAGS);
             let about = self.tag_descriptions.get(source.text(tag)).cloned().unwrap_or_default();
-            about.iter().for_each(|&(term, weight)| self.vocabulary.weigh(term, weight));
+            for &(term, weight) in about.iter() {
+                self.vocabulary.weigh(term, weight);
+            }
         }
         let path = self.path(source.key(operation.path), &[&summary[..], &opening, &id].concat());
         if operation.role != Role::Call {
@@ -219,7 +222,9 @@ impl<'r, 's> Reader<'r, 's> {
             let nearness = if following == 0 { 1.0 } else { 0.4 };
             self.vocabulary.weigh(word.term, PATH.0 * nearness / (0.5 + 0.5 * length / PATH.1));
         }
-        variables.iter().for_each(|word| self.vocabulary.weigh(word.term, INPUT));
+        for word in &variables {
+            self.vocabulary.weigh(word.term, INPUT);
+        }
         fixed.retain(|(word, _)| !word.is_joined && !self.vocabulary[word.term].class.is_filler());
         fixed[fixed.len().saturating_sub(LONGEST_PATH)..].iter().map(|&(word, phrase)| Named { word, phrase }).collect()
     }

@@ -98,7 +98,10 @@ impl View {
 
 /// What stands in the place of `holder`. A component of the root has a path of its own, and is reached by that.
 fn seen_through(documents: &Documents, holder: &Node, place: Place) -> Option<Target> {
-    let (text, at) = holder.reference().filter(|_| place != Place::DATA)?;
+    if place == Place::DATA {
+        return None;
+    }
+    let (text, at) = holder.reference()?;
     let Lookup::Found(target) = documents.lookup(text, at, place.kind()) else { return None };
     let holds_operations = matches!(place, Place::One(Kind::Paths | Kind::PathItem | Kind::Operation));
     let is_container = target.node.is_object() || target.node.is_array();

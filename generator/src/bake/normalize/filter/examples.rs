@@ -18,7 +18,9 @@ pub(super) fn scrub(root: &mut Node, properties: &Properties<'_>) {
             .iter()
             .flat_map(|(_, example)| properties.graph.chain(example))
             .filter_map(Node::reference);
-        pointers.for_each(|(pointer, _)| shared_examples.entry(pointer).or_default().extend(node.get("schema")));
+        for (pointer, _) in pointers {
+            shared_examples.entry(pointer).or_default().extend(node.get("schema"));
+        }
         true
     });
     Place::ROOT.walk_mut(root, &mut |node, place| {
@@ -34,9 +36,9 @@ pub(super) fn scrub(root: &mut Node, properties: &Properties<'_>) {
             Place::DATA => Scrubber::new(properties, &own).value(child),
             Place::Many(Kind::Example) => {
                 for (name, example) in child.entries_mut() {
-                    let users = shared_examples
-                        .get(&*component_pointer("examples", name))
-                        .filter(|_| place == Place::One(Kind::Components));
+                    let is_shared = place == Place::One(Kind::Components);
+                    let users =
+                        if is_shared { shared_examples.get(&*component_pointer("examples", name)) } else { None };
                     let scrubber = Scrubber::new(properties, users.unwrap_or(&own));
                     example.retain(|key, value| !key.to_ascii_lowercase().ends_with("value") || scrubber.value(value));
                 }

@@ -133,7 +133,11 @@ fn mark_uses_of_hidden_schemas(root: &mut Node) {
     Place::ROOT.walk_mut(root, &mut |holder, place| {
         for (key, member) in holder.entries_mut() {
             match (place, key.as_str()) {
-                (SCHEMA, "properties") => member.entries_mut().iter_mut().for_each(|(_, property)| mark_use(property)),
+                (SCHEMA, "properties") => {
+                    for (_, property) in member.entries_mut().iter_mut() {
+                        mark_use(property);
+                    }
+                }
                 (SCHEMA, "oneOf" | "anyOf") => member.items_mut().iter_mut().for_each(mark_use),
                 (Place::One(Kind::Parameter | Kind::Header), "schema") => mark_use(member),
                 _ => {}

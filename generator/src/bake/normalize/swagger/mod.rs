@@ -36,7 +36,9 @@ pub(super) fn convert(root: &Node, notes_origins: bool, report: &mut Report) -> 
             | "responses"
             | "securityDefinitions" => {}
             "host" | "basePath" | "schemes" => {
-                converter.servers(root).into_iter().for_each(|servers| converted.set("servers", servers))
+                if let Some(servers) = converter.servers(root) {
+                    converted.set("servers", servers);
+                }
             }
             "paths" | "webhooks" => converted.set(
                 key,
@@ -83,15 +85,15 @@ impl<'r> Converter<'r> {
                 _ => add("parameters", name, parameter(&self.written_in(node, &self.parameters))),
             }
         }
-        self.root
-            .entries_of("responses")
-            .iter()
-            .for_each(|(name, node)| add("responses", name, response(node, &produces)));
-        self.root
-            .entries_of("securityDefinitions")
-            .iter()
-            .for_each(|(name, node)| add("securitySchemes", name, security::scheme(node)));
-        self.root.entries_of("definitions").iter().for_each(|(name, node)| add("schemas", name, schema::convert(node)));
+        for (name, node) in self.root.entries_of("responses") {
+            add("responses", name, response(node, &produces));
+        }
+        for (name, node) in self.root.entries_of("securityDefinitions") {
+            add("securitySchemes", name, security::scheme(node));
+        }
+        for (name, node) in self.root.entries_of("definitions") {
+            add("schemas", name, schema::convert(node));
+        }
     }
 
     /// The servers for the `schemes` of `holder`, the secure one first.
@@ -130,11 +132,9 @@ impl<'r> Converter<'r> {
             let parameter = self.follow(parameter, &self.parameters);
             let mut variable =
                 Node::object([("default", Node::from(parameter.text_of("default").unwrap_or_default()))]);
-            parameter
-                .entries()
-                .iter()
-                .filter(|(key, _)| key == "enum" || key == "description")
-                .for_each(|(key, node)| variable.set(key, node.clone()));
+            for (key, node) in parameter.entries().iter().filter(|(key, _)| key == "enum" || key == "description") {
+                variable.set(key, node.clone());
+            }
             Some((parameter.text_of("name")?, variable))
         };
         let variables: indexmap::IndexMap<_, _> = host.items_of("parameters").iter().filter_map(variable).collect();
@@ -190,10 +190,20 @@ impl<'r> Converter<'r> {
             match key.as_str() {
                 "consumes" | "produces" => {}
                 "schemes" if texts(Some(node)) == texts(self.root.get("schemes")) => {}
-                "schemes" => self.servers(operation).into_iter().for_each(|servers| converted.set("servers", servers)),
-                "parameters" => self.plain_parameters(operation).into_iter().for_each(|list| converted.set(key, list)),
+                "schemes" => {
+                    if let Some(servers) = self.servers(operation) {
+                        converted.set("servers", servers);
+                    }
+                }
+                "parameters" => {
+                    if let Some(list) = self.plain_parameters(operation) {
+                        converted.set(key, list);
+                    }
+                }
                 "responses" => {
-                    request.take().into_iter().for_each(|body| converted.set("requestBody", body));
+                    if let Some(body) = request.take() {
+                        converted.set("requestBody", body);
+                    }
                     // A shared response is converted with the root's media types, which this operation may replace.
                     let shares_types = produces == texts(self.root.get("produces"));
                     let convert = |status: &str, node: &'r Node| match self.follow(node, &self.responses) {
@@ -208,7 +218,9 @@ impl<'r> Converter<'r> {
                 _ => converted.set(key, node.clone()),
             }
         }
-        request.into_iter().for_each(|body| converted.set("requestBody", body));
+        if let Some(body) = request {
+            converted.set("requestBody", body);
+        }
         converted
     }
 

@@ -32,11 +32,9 @@ fn describes_value(key: &str) -> bool {
 /// The schema of a parameter or header, from its own keys and from `schema` if it has one.
 fn value_schema(holder: &Node) -> Node {
     let mut value = holder.get("schema").cloned().unwrap_or_else(Node::empty_object);
-    holder
-        .entries()
-        .iter()
-        .filter(|(key, _)| describes_value(key))
-        .for_each(|(key, node)| value.set(key, node.clone()));
+    for (key, node) in holder.entries().iter().filter(|(key, _)| describes_value(key)) {
+        value.set(key, node.clone());
+    }
     schema::convert(&value)
 }
 
@@ -78,7 +76,9 @@ pub(super) fn parameter(node: &Node) -> Node {
 
 fn content<'t>(media_types: impl IntoIterator<Item = &'t str>, media: &Node) -> Node {
     let mut content = Node::empty_object();
-    media_types.into_iter().for_each(|media_type| content.set(media_type, media.clone()));
+    for media_type in media_types {
+        content.set(media_type, media.clone());
+    }
     content
 }
 
@@ -88,11 +88,15 @@ pub(super) fn body(parameter: &Node, consumes: &[&str]) -> Node {
         matches!(key, "description" | "required") || (is_extension(key) && !key.starts_with("x-example"))
     });
     let mut media = Node::object([("schema", value_schema(parameter))]);
-    parameter.get("x-example").into_iter().for_each(|example| media.set("example", example.clone()));
+    if let Some(example) = parameter.get("x-example") {
+        media.set("example", example.clone());
+    }
     let mut content =
         content(if consumes.is_empty() { &["application/json"] } else { consumes }.iter().copied(), &media);
     for (media_type, example) in parameter.entries_of("x-examples") {
-        content.get_mut(media_type).into_iter().for_each(|media| media.set("example", example.clone()));
+        if let Some(media) = content.get_mut(media_type) {
+            media.set("example", example.clone());
+        }
     }
     converted.set("content", content);
     converted
@@ -160,7 +164,8 @@ pub(super) fn response(node: &Node, produces: &[&str]) -> Node {
     }
     let media = Node::object(converted.remove("schema").map(|node| ("schema", schema::convert(&node))));
     let media_types = if produces.is_empty() { &["*/*"] } else { produces };
-    let mut content = content(media_types.iter().copied().filter(|_| node.has("schema")), &media);
+    let mut content =
+        if node.has("schema") { content(media_types.iter().copied(), &media) } else { Node::empty_object() };
     for (media_type, example) in converted.remove("examples").unwrap_or_default().entries() {
         if !content.has(media_type) {
             content.set(media_type, media.clone());

@@ -33,7 +33,9 @@ fn converted(node: &Node, place: Place) -> Option<Node> {
         if respelled[0].0 != key {
             schema.remove(key);
         }
-        respelled.into_iter().for_each(|(key, value)| schema.set(key, value));
+        for (key, value) in respelled {
+            schema.set(key, value);
+        }
     }
     changed
 }

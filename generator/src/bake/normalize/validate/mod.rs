@@ -75,8 +75,12 @@ impl Validator<'_> {
             }
             _ if kind.starts_with(['[', '{']) => {
                 let inner = kind.trim_end_matches('+');
-                node.entries().iter().for_each(|(key, child)| self.check(child, &inner[1..inner.len() - 1], key));
-                node.items().iter().for_each(|child| self.check(child, &inner[1..inner.len() - 1], key));
+                for (key, child) in node.entries() {
+                    self.check(child, &inner[1..inner.len() - 1], key);
+                }
+                for child in node.items() {
+                    self.check(child, &inner[1..inner.len() - 1], key);
+                }
                 match (kind.starts_with('['), kind.ends_with('+')) {
                     (true, true) => (!node.items().is_empty(), "a list of one item or more"),
                     (true, false) => (node.is_array(), "a list"),

@@ -49,7 +49,9 @@ impl Validator<'_> {
                 "write a status code such as 200, a range such as 4XX, or `default`",
             ),
             "Response" | "Encoding" if version == Version::V32 => {
-                node.get("headers").into_iter().for_each(|map| self.keys(map, is_token, "use a name that HTTP allows"))
+                if let Some(map) = node.get("headers") {
+                    self.keys(map, is_token, "use a name that HTTP allows");
+                }
             }
             "PathItem" | "Operation" => self.holder_of_parameters(node),
             "Parameter" => self.parameter(node),
@@ -89,9 +91,9 @@ impl Validator<'_> {
         }
         let is_other_method =
             |method: &str| is_token(method) && !METHODS.iter().any(|standard| standard.to_uppercase() == method);
-        node.get("additionalOperations")
-            .into_iter()
-            .for_each(|map| self.keys(map, is_other_method, "write a standard method as a field of the path item"));
+        if let Some(map) = node.get("additionalOperations") {
+            self.keys(map, is_other_method, "write a standard method as a field of the path item");
+        }
     }
 
     fn parameter(&mut self, node: &Node) {
@@ -160,7 +162,11 @@ impl Validator<'_> {
             "string|number|integer|boolean|array|object|null"
         };
         match node.get("type") {
-            Some(types) if types.is_array() => types.items().iter().for_each(|one| self.check(one, words, "type")),
+            Some(types) if types.is_array() => {
+                for one in types.items() {
+                    self.check(one, words, "type");
+                }
+            }
             Some(one) => self.check(one, words, "type"),
             None => {}
         }
@@ -177,6 +183,8 @@ impl Validator<'_> {
             ("oauth2", _) => &["flow", "tokenUrl"],
             _ => &[],
         };
-        needed.iter().for_each(|key| self.needs_one(node, &[key]));
+        for key in needed {
+            self.needs_one(node, &[key]);
+        }
     }
 }
