@@ -148,6 +148,24 @@ pub enum Location {
     Unknown,
 }
 
+impl Location {
+    /// The location that a parameter's `in` names.
+    pub fn named(name: Option<&str>) -> Self {
+        const NAMES: [(&str, Location); 5] = [
+            ("path", Location::Path),
+            ("query", Location::Query),
+            ("querystring", Location::QueryString),
+            ("header", Location::Header),
+            ("cookie", Location::Cookie),
+        ];
+        let name = name.unwrap_or_default().trim();
+        NAMES
+            .into_iter()
+            .find(|(known, _)| name.eq_ignore_ascii_case(known))
+            .map_or(Self::Unknown, |(_, location)| location)
+    }
+}
+
 /// How an array or object is written out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SchemaRead, SchemaWrite)]
 pub enum Style {

@@ -8,6 +8,9 @@ use wincode::{SchemaRead, SchemaWrite};
 use super::blocks::Blocks;
 use super::{Offset, equal_run, pointer, unpack};
 
+/// The most references in a row that are followed. A longer chain is a cycle, or as good as one.
+pub const LONGEST_CHAIN: usize = 256;
+
 /// A value of the source. Equal ids mean equal values, and the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SchemaRead, SchemaWrite)]
 pub struct ValueId(pub(super) Offset);
@@ -214,16 +217,15 @@ impl<'a> Value<'a> {
             .try_fold(self, |value, step| value.get(&step).or_else(|| value.items().nth(step.parse().ok()?)))
     }
 
-    /// The end of the chain of references that starts at `value` in this document.
-    pub fn follow(self, mut value: Self) -> Option<Self> {
-        const LONGEST_CHAIN: usize = 64;
-        for _ in 0..LONGEST_CHAIN {
-            match value.reference() {
-                Some(reference) => value = self.target(reference)?,
-                None => return Some(value),
-            }
-        }
-        None
+    /// `value`, and each value along the chain of references that starts at it in this document.
+    pub fn chain(self, value: Self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(value), move |value| self.target(value.reference()?)).take(LONGEST_CHAIN)
+    }
+
+    /// The end of that chain, or else the reference at which it breaks.
+    pub fn follow(self, value: Self) -> Result<Self, Self> {
+        let last = self.chain(value).last().unwrap_or(value);
+        last.reference().map_or(Ok(last), Err)
     }
 
     fn stored(self) -> Stored<'a> {

@@ -1,6 +1,8 @@
 //! Notes where a spec is well formed but disagrees with itself. Answers cope with each of these.
 
 use foldhash::{HashMap, HashSet};
+use specbake_runtime::api::PathTemplate;
+use specbake_runtime::model::Location;
 use specbake_runtime::store::pointer;
 
 use crate::bake::grammar::{Kind, Place, is_extension, operations};
@@ -8,11 +10,10 @@ use crate::bake::tree::Node;
 use crate::diagnostic::{Diagnostic, Report, Severity, quoted};
 
 fn check_locations(root: &Node, report: &mut Report) {
-    const LOCATIONS: [&str; 5] = ["path", "query", "querystring", "header", "cookie"];
     Place::ROOT.walk(root, &mut |node, place| {
         if place == Place::One(Kind::Parameter) && node.is_object() && !node.has("$ref") {
             let written = node.text_of("in").unwrap_or_default();
-            if !LOCATIONS.iter().any(|known| written.trim().eq_ignore_ascii_case(known)) {
+            if Location::named(Some(written)) == Location::Unknown {
                 let warning = Diagnostic::warning(
                     "unknown_location",
                     format!("this parameter's `in` is {}, so answers cannot say where it goes", quoted(written)),
@@ -65,7 +66,7 @@ pub(super) fn check(root: &Node, report: &mut Report) {
                         || (parameter.text_of("name") == Some(name) && parameter.text_of("in") == Some("path"))
                 })
             };
-            let placeholders = path.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+            let placeholders = PathTemplate::new(path).variables();
             for name in placeholders.filter(|name| path.starts_with('/') && !declares(name)) {
                 note(
                     "path_parameter_missing",

@@ -2,11 +2,10 @@
 
 use foldhash::HashMap;
 use specbake_runtime::model::{
-    Credential, Flow, Mechanism, Scheme, SchemeId, SchemesId, SecurityId, Server, ServersId, Variable,
+    Credential, Flow, Location, Mechanism, Scheme, SchemeId, SchemesId, SecurityId, Server, ServersId, Variable,
 };
 use specbake_runtime::store::{KeyId, Value, ValueId};
 
-use super::payloads::location;
 use super::{Resolver, text_id};
 
 #[derive(Default)]
@@ -101,9 +100,10 @@ impl<'s> Resolver<'s> {
 
 fn mechanism(definition: Value<'_>) -> Option<Mechanism> {
     Some(match &*definition.text_of("type")?.to_ascii_lowercase() {
-        "apikey" => {
-            Mechanism::ApiKey { location: location(definition.text_of("in")), name: text_id(definition, "name")? }
-        }
+        "apikey" => Mechanism::ApiKey {
+            location: Location::named(definition.text_of("in")),
+            name: text_id(definition, "name")?,
+        },
         "http" => {
             Mechanism::Http { scheme: text_id(definition, "scheme")?, format: text_id(definition, "bearerFormat") }
         }

@@ -14,7 +14,7 @@ mod schemas;
 mod sections;
 mod variants;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use specbake_runtime::model::{Group, Info, NamedSchema, Operation, Role, Section, Structure, StructureId};
 use specbake_runtime::store::{KeyId, RecordWriter, Value, ValueId};
 
@@ -45,17 +45,15 @@ struct Resolver<'s> {
     document: Value<'s>,
     records: RecordWriter,
     schemas: Schemas<'s>,
-    memo: payloads::Memo,
+    memo: payloads::Memo<'s>,
     access: access::Memo,
-    /// What each reference points at.
-    targets: HashMap<ValueId, Option<Value<'s>>>,
     operations: Vec<Operation<'s>>,
     parameter_names: HashSet<&'s str>,
 }
 
 pub fn api<'s>(packed: &'s Packed, guides: &'s [Guide], report: &mut Report) -> Result<Api<'s>, Stopped> {
     let document = packed.source.value(packed.document);
-    let (records, memo, access, targets, operations, parameter_names) = Default::default();
+    let (records, memo, access, operations, parameter_names) = Default::default();
     let mut resolver = Resolver {
         packed,
         document,
@@ -63,7 +61,6 @@ pub fn api<'s>(packed: &'s Packed, guides: &'s [Guide], report: &mut Report) -> 
         schemas: Schemas::new(packed),
         memo,
         access,
-        targets,
         operations,
         parameter_names,
     };
@@ -105,13 +102,8 @@ pub fn api<'s>(packed: &'s Packed, guides: &'s [Guide], report: &mut Report) -> 
 
 impl<'s> Resolver<'s> {
     /// The end of the chain of references that starts at `value`, or else the reference at which it breaks.
-    fn follow(&mut self, mut value: Value<'s>) -> Result<Value<'s>, ValueId> {
-        for step in 0.. {
-            let Some(reference) = value.reference() else { break };
-            let target = *self.targets.entry(reference.id()).or_insert_with(|| self.document.target(reference));
-            value = target.filter(|_| step < limits::NESTING).ok_or(reference.id())?;
-        }
-        Ok(value)
+    fn follow(&self, value: Value<'s>) -> Result<Value<'s>, ValueId> {
+        self.document.follow(value).map_err(Value::id)
     }
 
     fn key(&self, id: KeyId) -> &'s str {

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use specbake_runtime::api::PathTemplate;
+use specbake_runtime::api::inherit::Lineage;
 use specbake_runtime::model::{CodeSample, Details, Location, Operation, OperationId, ParameterId, Role};
 use specbake_runtime::store::{Content, KeyId, RowId, Value, ValueId};
 
@@ -81,10 +83,7 @@ impl<'s> Resolver<'s> {
 
     fn operation(&mut self, pending: &Pending<'s>, queue: &mut Queue<'s>) -> Operation<'s> {
         let &Pending { role, method, path, item, operation } = pending;
-        let root = Some(self.document).filter(|_| role == Role::Call);
-        let servers = [Some(operation), Some(item), root].into_iter().find_map(|holder| {
-            holder?.get("servers").filter(|list| list.items().len() > 0 || list.get("url").is_some())
-        });
+        let lineage = Lineage { document: self.document, item, operation, role };
         let (description, shared_description) = (text_id(operation, "description"), text_id(item, "description"));
         let statuses = operation.get("responses").into_iter().flat_map(Value::keyed_entries);
         let source = &self.packed.source;
@@ -96,9 +95,9 @@ impl<'s> Resolver<'s> {
             tags: tags.map(Value::id).collect(),
             docs_url: operation.get("externalDocs").and_then(|docs| text_id(docs, "url")),
             path_description: description.and(shared_description).filter(|&shared| Some(shared) != description),
-            servers: self.servers(servers),
-            security: self.security(operation.get("security").or_else(|| root?.get("security"))),
-            parameters: self.parameters(pending),
+            servers: self.servers(lineage.servers()),
+            security: self.security(lineage.security()),
+            parameters: self.parameters(lineage, path),
             // An operation that could not be read at all says so in place of its body.
             body: operation
                 .get("requestBody")
@@ -139,32 +138,30 @@ impl<'s> Resolver<'s> {
         if *uses == 1 { id } else { format!("{id} #{uses}") }
     }
 
-    /// The path item's, with those of the operation in their place or after them.
-    fn parameters(&mut self, pending: &Pending<'s>) -> Vec<ParameterId> {
-        let mut merged = indexmap::IndexMap::<(&'s str, Location), _, foldhash::fast::RandomState>::default();
-        for written in pending
-            .item
-            .items_of("parameters")
-            .chain(pending.operation.items_of("parameters"))
-            .filter(|one| one.content() == Content::Object)
-        {
-            let (id, identity) = self.parameter(written);
-            // Header names ignore case.
-            let same_header = |&&(name, location): &&(&str, _)| {
-                (location, identity.1) == (Location::Header, Location::Header) && name.eq_ignore_ascii_case(identity.0)
-            };
-            self.parameter_names.insert(identity.0);
-            merged.insert(merged.keys().find(same_header).copied().unwrap_or(identity), id);
-        }
-        let placeholders = self.key(pending.path).split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-        for name in placeholders.filter(|_| pending.role == Role::Call) {
-            // Some generators mark a greedy placeholder in the path only, as in `{key+}`.
-            if !merged.contains_key(&(name.trim_matches(['+', '*']), Location::Path)) {
-                merged.entry((name, Location::Path)).or_insert_with(|| self.undescribed(name));
+    /// Those that the spec gives it, and then one for each variable of its path that has none.
+    fn parameters(&mut self, lineage: Lineage<'s>, path: KeyId) -> Vec<ParameterId> {
+        let mut ids = Vec::new();
+        let mut in_path = HashSet::default();
+        for written in lineage.parameters() {
+            let (id, (name, location)) = self.parameter(written);
+            ids.push(id);
+            self.parameter_names.insert(name);
+            if location == Location::Path {
+                in_path.insert(name);
             }
         }
-        self.parameter_names.extend(merged.keys().map(|&(name, _)| name));
-        merged.into_values().collect()
+        if lineage.role != Role::Call {
+            return ids;
+        }
+        for name in PathTemplate::new(self.key(path)).variables() {
+            // Some generators mark a greedy placeholder in the path only, as in `{key+}`.
+            if !in_path.contains(name.trim_matches(['+', '*'])) && !in_path.contains(name) {
+                ids.push(self.undescribed(name));
+                in_path.insert(name);
+                self.parameter_names.insert(name);
+            }
+        }
+        ids
     }
 
     fn callbacks(&mut self, operation: Value<'s>, queue: &mut Queue<'s>) -> Vec<OperationId> {

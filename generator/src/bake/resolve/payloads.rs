@@ -1,6 +1,7 @@
 //! Parameters, request bodies and responses.
 
 use foldhash::HashMap;
+use specbake_runtime::api::inherit;
 use specbake_runtime::model::{
     Encoding, Example, Facet, Location, Media, Parameter, ParameterId, Payload, PayloadId, Schema, SchemaId,
     Serialization, Style, Types,
@@ -9,41 +10,23 @@ use specbake_runtime::store::{Value, ValueId};
 
 use super::{Resolver, text_id};
 
-/// A parameter's id, and what makes it the same parameter as another.
-pub(super) type Identified<'s> = (ParameterId, (&'s str, Location));
+/// What makes a parameter the same as another.
+type Identity<'s> = (&'s str, Location);
 
 #[derive(Default)]
-pub(super) struct Memo {
-    parameters: HashMap<ValueId, ParameterId>,
+pub(super) struct Memo<'s> {
+    parameters: HashMap<ValueId, (ParameterId, Identity<'s>)>,
     payloads: HashMap<ValueId, PayloadId>,
 }
 
-pub(super) fn location(name: Option<&str>) -> Location {
-    let named = [
-        ("path", Location::Path),
-        ("query", Location::Query),
-        ("querystring", Location::QueryString),
-        ("header", Location::Header),
-        ("cookie", Location::Cookie),
-    ];
-    named
-        .into_iter()
-        .find(|(known, _)| name.is_some_and(|name| name.trim().eq_ignore_ascii_case(known)))
-        .map_or(Location::Unknown, |(_, location)| location)
-}
-
 impl<'s> Resolver<'s> {
-    pub(super) fn parameter(&mut self, written: Value<'s>) -> Identified<'s> {
-        let target = self.follow(written);
-        let identity = match target {
-            Ok(target) => (target.text_of("name").unwrap_or("(unnamed)"), location(target.text_of("in"))),
-            Err(broken) => (self.packed.source.text(broken).rsplit('/').next().unwrap_or_default(), Location::Unknown),
-        };
-        if let Some(&id) = self.memo.parameters.get(&written.id()) {
-            return (id, identity);
+    pub(super) fn parameter(&mut self, written: Value<'s>) -> (ParameterId, Identity<'s>) {
+        if let Some(&known) = self.memo.parameters.get(&written.id()) {
+            return known;
         }
+        let identity = inherit::identity(self.document, written);
         let id = self.described(written, identity);
-        self.memo.parameters.insert(written.id(), id);
+        self.memo.parameters.insert(written.id(), (id, identity));
         (id, identity)
     }
 
@@ -165,7 +148,7 @@ impl<'s> Resolver<'s> {
         let one = |(schema, streamed): (Option<Value<'s>>, bool)| {
             let encoding = |(field, encoding): (_, Value<'s>)| {
                 let property = schema.and_then(|schema| {
-                    self.document.follow(schema)?.get("properties")?.get(self.packed.source.key(field))
+                    self.document.follow(schema).ok()?.get("properties")?.get(self.packed.source.key(field))
                 });
                 let property = property.map(|property| self.schemas.id(&mut self.records, &[property.id()]));
                 let encoding = Encoding {

@@ -161,7 +161,9 @@ fn with_inherited(lineage: Lineage<'_>) -> Tree<'_> {
     if lineage.item.items_of("parameters").next().is_some() {
         set(&mut entries, "parameters", Tree::List(lineage.parameters().into_iter().map(Tree::Source).collect()));
     }
-    if let Some(servers) = lineage.own_servers() {
+    // An empty list of its own gives way to what it inherits.
+    let has_list = lineage.operation.get("servers").is_some();
+    if let Some(servers) = if has_list { lineage.servers() } else { lineage.own_servers() } {
         set(&mut entries, "servers", Tree::Source(servers));
     }
     Tree::Map(entries)
