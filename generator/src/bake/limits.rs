@@ -3,7 +3,7 @@
 /// All documents together, after decompression.
 pub const BYTES: usize = 512 << 20;
 pub const DOCUMENTS: usize = 20_000;
-/// Levels of objects and arrays, and references in a row.
+/// Levels of objects and arrays.
 pub const NESTING: usize = 256;
 /// Schemas in a row that take each other in through `$ref` and `allOf`.
 pub const SCHEMA_CHAIN: usize = 1024;

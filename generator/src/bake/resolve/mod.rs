@@ -106,6 +106,11 @@ impl<'s> Resolver<'s> {
         self.document.follow(value).map_err(Value::id)
     }
 
+    /// The text at one of `keys` that stands nearest the start of the chain of references from `written`.
+    fn outermost(&self, written: Value<'s>, keys: &[&str]) -> Option<ValueId> {
+        self.document.chain(written).find_map(|link| keys.iter().find_map(|key| text_id(link, key)))
+    }
+
     fn key(&self, id: KeyId) -> &'s str {
         self.packed.source.key(id)
     }

@@ -51,12 +51,12 @@ impl<'s> Resolver<'s> {
         let schema = schema.map(|schema| self.schemas.id(&mut self.records, &[schema.id()]));
         let default = if matches!(location, Location::Query | Location::Cookie) { Style::Form } else { Style::Simple };
         let parameter = Parameter {
-            required: location == Location::Path || value.flag("required") || written.flag("required"),
+            required: location == Location::Path || self.document.chain(written).any(|link| link.flag("required")),
             deprecated: value.flag("deprecated"),
             allows_reserved: ["allowReserved", "x-multi-segment", "x-ms-skip-url-encoding"]
                 .iter()
                 .any(|key| value.flag(key)),
-            description: text_id(written, "description").or_else(|| text_id(value, "description")),
+            description: self.outermost(written, &["description"]),
             schema,
             serialization: self.serialization(value, schema, default),
             media_type: content.map(|(media_type, _)| media_type),
@@ -99,9 +99,7 @@ impl<'s> Resolver<'s> {
             let example = self.follow(written).ok()?;
             let value =
                 ["value", "dataValue", "serializedValue"].into_iter().find_map(|key| example.get(key)).map(Value::id);
-            let summary = [written, example]
-                .into_iter()
-                .find_map(|holder| text_id(holder, "summary").or_else(|| text_id(holder, "description")));
+            let summary = self.outermost(written, &["summary", "description"]);
             Some(Example { name: Some(name), summary, value, url: text_id(example, "externalValue") })
         });
         single.into_iter().chain(named).collect()
@@ -113,9 +111,7 @@ impl<'s> Resolver<'s> {
         }
         let payload = match self.follow(written) {
             Ok(value) => Payload {
-                description: [written, value]
-                    .into_iter()
-                    .find_map(|holder| text_id(holder, "description").or_else(|| text_id(holder, "summary"))),
+                description: self.outermost(written, &["description", "summary"]),
                 required: value.flag("required"),
                 headers: value
                     .entries_of("headers")

@@ -6,7 +6,7 @@ use crate::api::inherit::Lineage;
 use crate::model::Archive;
 use crate::model::OperationId;
 use crate::store::Value;
-use crate::tree::{Entries, Tree};
+use crate::tree::{Entries, Tree, set};
 
 pub(crate) fn operation(archive: &Archive, id: OperationId, depth: u8) -> Entries<'_> {
     let operation = archive.row(id);
@@ -55,10 +55,17 @@ impl<'a> Expander<'a> {
         shape: fn(&mut Self, Value<'a>) -> Entries<'a>,
     ) -> Tree<'a> {
         let Some(reference) = value.reference() else { return Tree::Map(shape(self, value)) };
-        let inner = self
+        let mut inner = self
             .document
             .follow(value)
             .map_or(("unresolved", Tree::literal(true)), |target| (key, Tree::Map(shape(self, target))));
+        // As in text, the outermost description holds.
+        if let (Some(outermost), (_, Tree::Map(entries))) =
+            (self.document.chain(value).find_map(|link| link.get("description")), &mut inner)
+            && value.get("description").is_none()
+        {
+            set(entries, "description", Tree::Source(outermost));
+        }
         wrap(value, reference, inner)
     }
 

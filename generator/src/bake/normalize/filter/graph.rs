@@ -2,9 +2,9 @@
 
 use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
+use specbake_runtime::store::LONGEST_CHAIN;
 
 use crate::bake::grammar::{Kind, Place, component_pointer, is_extension};
-use crate::bake::limits;
 use crate::bake::tree::{Datum, Node};
 use crate::diagnostic::Position;
 
@@ -39,7 +39,7 @@ impl<'n> Graph<'n> {
     where
         'n: 'm,
     {
-        std::iter::successors(Some(node), |node| self.target(node)).take(limits::NESTING)
+        std::iter::successors(Some(node), |node| self.target(node)).take(LONGEST_CHAIN)
     }
 
     /// `schemas` and all that they take in, through `$ref` and the lists at `keys`, each once.

@@ -6,7 +6,7 @@ mod security;
 
 use ecow::EcoString;
 use foldhash::HashMap;
-use specbake_runtime::store::pointer;
+use specbake_runtime::store::{LONGEST_CHAIN, pointer};
 
 use self::payload::{body, form, is_payload, parameter, response};
 use super::filter::marks;
@@ -144,7 +144,7 @@ impl<'r> Converter<'r> {
     /// `node`, and each of `shared` along the chain of references that starts at it.
     fn chain(node: &'r Node, shared: &HashMap<&'r str, &'r Node>) -> impl Iterator<Item = &'r Node> {
         let next = |node: &&'r Node| shared.get(&*pointer::component(node.reference()?.0)?.1).copied();
-        std::iter::successors(Some(node), next).take(crate::bake::limits::NESTING)
+        std::iter::successors(Some(node), next).take(LONGEST_CHAIN)
     }
 
     /// The end of a chain of references, or the last one that can be followed.
