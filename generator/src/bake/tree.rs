@@ -3,6 +3,7 @@
 //! Containers are copied on write, so a clone is cheap and an unchanged subtree is never copied.
 
 use ecow::{EcoString, EcoVec};
+use specbake_runtime::store::says_true;
 
 use crate::diagnostic::Position;
 
@@ -128,9 +129,7 @@ impl Node {
 
     /// Whether `key` is `true`, quoted or not.
     pub fn flag(&self, key: &str) -> bool {
-        self.get(key).is_some_and(|node| {
-            matches!(node.value, Datum::Bool(true)) || node.text().is_some_and(|text| text.eq_ignore_ascii_case("true"))
-        })
+        self.get(key).is_some_and(|node| matches!(node.value, Datum::Bool(true)) || node.text().is_some_and(says_true))
     }
 
     /// This object's `$ref`: its text and its position.

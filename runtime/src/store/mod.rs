@@ -36,7 +36,7 @@ use wincode::{SchemaRead, SchemaWrite};
 use self::blocks::Blocks;
 pub(crate) use self::ids::{Offset, record_id, row_id};
 pub use self::ids::{RecordId, RowId};
-pub use self::source::{Content, KeyId, LONGEST_CHAIN, Source, Value, ValueId};
+pub use self::source::{Content, KeyId, LONGEST_CHAIN, Source, Value, ValueId, says_true};
 pub use self::table::Table;
 #[cfg(feature = "bake")]
 pub use self::writer::{RecordWriter, SourceWriter};

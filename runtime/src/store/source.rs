@@ -115,9 +115,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// True for `true`, quoted or not.
     pub fn is_true(self) -> bool {
-        self.text() == Some("true")
+        self.text().is_some_and(says_true)
     }
 
     pub fn items(self) -> impl ExactSizeIterator<Item = Self> + Clone {
@@ -252,4 +251,9 @@ impl<'a> Value<'a> {
 
 fn nth(packed: &[u8], index: usize) -> u32 {
     u32::from_le_bytes(packed.as_chunks().0[index])
+}
+
+/// Whether a flag is set. Authors quote `true`, and Python writes it with a capital.
+pub fn says_true(text: &str) -> bool {
+    text.eq_ignore_ascii_case("true")
 }
