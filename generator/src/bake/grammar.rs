@@ -3,11 +3,10 @@
 //! It decides where a `$ref` is a reference and where it is data, and what a reference must lead to.
 
 use ecow::EcoString;
+use specbake_runtime::model::METHODS;
 use specbake_runtime::store::pointer;
 
 use super::tree::Node;
-
-pub const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
 pub fn is_method(key: &str) -> bool {
     METHODS.iter().any(|method| method.eq_ignore_ascii_case(key))

@@ -6,6 +6,9 @@ use super::archive::listed_id;
 use super::{Direction, SchemaId};
 use crate::store::{KeyId, ValueId, record_id};
 
+/// The methods that a path item has fields for.
+pub const METHODS: [&str; 9] = ["GET", "POST", "PUT", "DELETE", "PATCH", "OPTIONS", "HEAD", "TRACE", "QUERY"];
+
 /// Who calls whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, SchemaRead, SchemaWrite)]
 pub enum Role {

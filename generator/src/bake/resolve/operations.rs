@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 use specbake_runtime::api::PathTemplate;
 use specbake_runtime::api::inherit::Lineage;
-use specbake_runtime::model::{CodeSample, Details, Location, Operation, OperationId, ParameterId, Role};
+use specbake_runtime::model::{CodeSample, Details, Location, METHODS, Operation, OperationId, ParameterId, Role};
 use specbake_runtime::store::{Content, KeyId, RowId, Value, ValueId};
 
 use super::{Resolver, is_text, text_id};
-use crate::bake::grammar::{METHODS, is_extension};
+use crate::bake::grammar::is_extension;
 
 /// An operation that has its row, and waits to be resolved.
 struct Pending<'s> {
@@ -32,9 +32,8 @@ struct Queue<'s> {
 
 impl<'s> Queue<'s> {
     fn add(&mut self, role: Role, path: KeyId, item: Value<'s>) -> Vec<OperationId> {
-        const UPPER_CASE: [&str; 9] = ["GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE", "QUERY"];
         let standard = |(key, operation): (&str, _)| {
-            Some((UPPER_CASE[METHODS.iter().position(|method| method.eq_ignore_ascii_case(key))?], operation))
+            Some((METHODS.into_iter().find(|method| method.eq_ignore_ascii_case(key))?, operation))
         };
         let mut methods: Vec<(&str, Value<'s>)> = item.entries().filter_map(standard).collect();
         for (method, operation) in item.entries_of("additionalOperations") {

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 
 use super::{OutputFormat, PLAIN, path_item, uri};
-use crate::model::Archive;
+use crate::model::{Archive, METHODS};
 use crate::store::Value;
 use crate::store::pointer::percent_decode;
 
 const MOST_COMPLETIONS: usize = 100;
-const METHODS: [&str; 8] = ["GET", "POST", "PUT", "DELETE", "PATCH", "OPTIONS", "HEAD", "TRACE"];
 
 pub(crate) struct Template {
     pub name: &'static str,

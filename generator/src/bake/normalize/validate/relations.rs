@@ -1,7 +1,9 @@
 //! The rules that tie several keys of one object together.
 
+use specbake_runtime::model::METHODS;
+
 use super::Validator;
-use crate::bake::grammar::{METHODS, Version, is_extension};
+use crate::bake::grammar::{Version, is_extension};
 use crate::bake::tree::Node;
 use crate::diagnostic::quoted;
 
@@ -89,8 +91,7 @@ impl Validator<'_> {
                 "describe the whole query in the one parameter",
             );
         }
-        let is_other_method =
-            |method: &str| is_token(method) && !METHODS.iter().any(|standard| standard.to_uppercase() == method);
+        let is_other_method = |method: &str| is_token(method) && !METHODS.contains(&method);
         if let Some(map) = node.get("additionalOperations") {
             self.keys(map, is_other_method, "write a standard method as a field of the path item");
         }
