@@ -43,9 +43,9 @@ fn link(text: &str) -> Option<(&str, usize)> {
 
 /// Only HTML's own names count, since docs also write `<token>` for a value to fill in.
 fn tag(text: &str) -> Option<(&str, usize)> {
-    const BREAKS: &str =
-        "p br div li ul ol dl dt dd h1 h2 h3 h4 h5 h6 hr table thead tbody tr td th blockquote note important";
-    const INLINE: &str = "a b i u em strong code span pre tt";
+    const BREAKS: &str = "p br div li ul ol dl dt dd h1 h2 h3 h4 h5 h6 hr table thead tbody tr td th blockquote note important \
+        details summary img fullname";
+    const INLINE: &str = "a b i u em strong code span pre tt sup sub small font";
     let inside = &text[1..text.find('>')?];
     let name = inside.trim_start_matches('/').split([' ', '/']).next()?;
     let is_among = |names: &str| names.split(' ').any(|known| known == name);
@@ -81,4 +81,42 @@ fn entity(text: &str) -> Option<(char, usize)> {
         }
     };
     Some((c, name.len() + 2))
+}
+
+/// `text` without its HTML tags and URLs, which are about the docs site and not the API. The end of a paragraph stays one.
+#[cfg(feature = "bake")]
+pub fn without_markup(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'<' | b':' | b'`')) {
+        let (before, marked) = rest.split_at(at);
+        plain.push_str(before);
+        let near = &marked[..marked.floor_char_boundary(LONGEST)];
+        rest = if let Some(url) = marked.strip_prefix("://") {
+            plain.truncate(plain.trim_end_matches("https").trim_end_matches("http").len());
+            url.trim_start_matches(|c: char| !c.is_whitespace() && !matches!(c, ')' | '"' | '>' | '<'))
+        } else if let Some((_, length)) = near.starts_with('<').then(|| tag(near)).flatten() {
+            plain.push_str(if near.starts_with("</p>") { "\n\n" } else { " " });
+            &marked[length..]
+        } else {
+            // In code, a tag is text, and is shown.
+            let span = if near.starts_with('`') { code(near).0 } else { "" };
+            let length = if span.contains('<') { span.len() } else { 1 };
+            plain.push_str(&marked[..length]);
+            &marked[length..]
+        };
+    }
+    plain + rest
+}
+
+#[cfg(all(test, feature = "bake"))]
+mod tests {
+    use super::without_markup;
+
+    #[test]
+    fn tags_and_urls_go_and_all_that_is_shown_stays() {
+        let text = "<p>See <a href=\"https://a.example/x\">it</a></p>Note: 1 < 2 > 0 [here](https://b.example/y).";
+        assert_eq!(without_markup(text), " See  it \n\nNote: 1 < 2 > 0 [here]().");
+        assert_eq!(without_markup("Send <sessionkey> in `<table>`"), "Send <sessionkey> in `<table>`");
+    }
 }

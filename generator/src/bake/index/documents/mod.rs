@@ -2,17 +2,16 @@
 
 mod contents;
 mod effects;
-mod markup;
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use specbake_runtime::model::index::{Class, Effects, TermId};
 use specbake_runtime::model::{Direction, NamedSchema, Operation, ParameterId, PayloadId, Role, Section};
+use specbake_runtime::prose::markup::without_markup;
 use specbake_runtime::prose::words;
 use specbake_runtime::store::{Source, ValueId};
 
-use self::markup::without_markup;
 use super::vocabulary::{Vocabulary, Word};
 use crate::bake::resolve::{Api, is_substantial};
 
