@@ -13,7 +13,7 @@ use clap::ValueEnum;
 use crate::bundle::Bundle;
 use crate::call::{Argument, Call};
 pub use crate::call::{Given, LONGEST_ARGUMENT};
-use crate::prose::{Refusal, printable_lines};
+use crate::prose::{Refusal, clip, nearest, printable, printable_lines};
 use crate::tree::{Entries, Tree};
 
 pub(crate) const TOOLS: &[Definition] = &[
@@ -108,24 +108,62 @@ pub fn call(bundle: &Bundle, tool: &str, arguments: Given, format: ToolFormat) -
 }
 
 fn run<T: Tool>(bundle: &Bundle, mut given: Given, format: ToolFormat) -> Answer {
-    let call = match T::read(&mut given) {
-        Ok(call) => call,
-        Err(refusal) => return Err(refusal).into(),
-    };
-    // Prose keeps its lines, so it has not been through `printable` as names have.
-    let text = || call.text(bundle).map(printable_lines);
-    if format == ToolFormat::Text {
-        return text().into();
-    }
-    match call.json(bundle).unwrap_or_else(|| Ok(vec![("text", Tree::text(text()?))])) {
-        Ok(entries) => {
+    let answer = T::read(&mut given).and_then(|call| {
+        // Prose keeps its lines, so it has not been through `printable` as names have.
+        let text = || call.text(bundle).map(printable_lines);
+        match format {
+            ToolFormat::Text => text().map(Shaped::Text),
+            ToolFormat::Json => {
+                call.json(bundle).unwrap_or_else(|| Ok(vec![("text", Tree::text(text()?))])).map(Shaped::Json)
+            }
+        }
+    });
+    let note = note_on_ignored::<T>(&given);
+    let note_in_json = note.clone().map(|note| ("note", Tree::text(note)));
+    match answer {
+        Ok(Shaped::Text(text)) => Ok(with_note(text, note)).into(),
+        Ok(Shaped::Json(mut entries)) => {
+            entries.extend(note_in_json);
             let tree = Tree::Map(entries);
             Answer { text: tree.clone().pretty(), structured: Some(tree.into_serde()), is_error: false }
         }
         Err(refusal) => {
-            let text = refusal.into_text();
-            let entries = [vec![("error", Tree::text(text.clone()))], T::json_hints(bundle)].concat();
-            Answer { text, structured: Some(Tree::Map(entries).into_serde()), is_error: true }
+            let text = with_note(refusal.into_text(), note);
+            let json =
+                || Tree::Map([vec![("error", Tree::text(text.clone()))], T::json_hints(bundle)].concat()).into_serde();
+            Answer { structured: (format == ToolFormat::Json).then(json), text, is_error: true }
         }
     }
+}
+
+enum Shaped<'b> {
+    Text(String),
+    Json(Entries<'b>),
+}
+
+/// Names the arguments that the tool does not have. The answer is given all the same, since some clients add their own.
+fn note_on_ignored<T: Tool>(unread: &Given) -> Option<String> {
+    /// Together these keep the note within the room that each page leaves for it.
+    const MOST_NAMED: usize = 2;
+    const LONGEST_NAME: usize = 24;
+    if unread.is_empty() {
+        return None;
+    }
+    let arguments = T::arguments();
+    let mut names = Vec::new();
+    for name in unread.keys().take(MOST_NAMED) {
+        let name = clip(name, LONGEST_NAME);
+        let near = nearest(&name, arguments.iter().map(|argument| argument.name.as_str()), 1).concat();
+        names.push(format!("`{}` (nearest: `{near}`)", printable(&name)));
+    }
+    let others = if unread.len() > MOST_NAMED { ", …" } else { "" };
+    Some(format!("Ignored: {}{others}", names.join(", ")))
+}
+
+/// Puts a note at the end of an answer, but before its `More:` lines.
+fn with_note(mut text: String, note: Option<String>) -> String {
+    if let Some(note) = note {
+        text.insert_str(text.find("\nMore: ").unwrap_or(text.len()), &format!("\n{note}"));
+    }
+    text
 }

@@ -9,8 +9,8 @@ pub(super) const PAGE_BYTES: usize = 8000;
 pub(super) const ROOM: usize = 7300;
 /// What the `More:` lines of the first page may take.
 const HINT_BYTES: usize = 440;
-/// Kept free on every page, for its number and a note.
-const SLACK: usize = 79;
+/// Kept free on every page, for its number, a draft's note and the note on ignored arguments.
+const SLACK: usize = 200;
 const MORE: &str = "\nMore: ";
 
 #[derive(Clone)]
