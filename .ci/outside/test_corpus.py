@@ -64,8 +64,9 @@ def test_answers_are_complete_and_small(name: str) -> None:
     assert median(outcome.answer_bytes) <= (2500 if name == "big/github.json" else 4000)
 
 
-def test_the_shared_cases_pass() -> None:
-    assert [fault for folder in (SHARED / "cases").iterdir() for fault in check_cases.faults(SERVE, folder)] == []
+@pytest.mark.parametrize("folder", sorted(SHARED.glob("cases/*")), ids=lambda path: path.name)
+def test_the_shared_cases_pass(folder: Path) -> None:
+    assert list(check_cases.faults(SERVE, folder)) == []
 
 
 @pytest.mark.parametrize("name", ["big/github.json", "big/stripe-2023-09.yaml", "big/cloudflare-2023-08.yaml"])

@@ -18,7 +18,7 @@ DIFFERENCES = {
     r"requestBody\.required: True != None": "a form with a required field is required",
     r"requestBody\.content\.application/json: .* != None": "it drops a media type that the operation consumes",
     r"responses\.\d+\.content\.application/json\.schema: .* != None": "it drops the schema beside an example",
-    r"\.items: .* != (\{|None)|\.items(\[\]|\.)": "it turns a list of items into one schema",
+    r"\.items: \[.* != (\{|None)": "it turns a list of items into one schema",
     r"\.nullable: None != True|\.type: (\[.*|'null') != |\.(oneOf|anyOf): None != ": "it respells null",
     r"\.schema\.type: None != 'string'": "it makes up a type where the spec has none",
 }

@@ -41,7 +41,8 @@ def test_strict_validation_agrees_with_the_openapi_initiative(spec: Path) -> Non
 def conversions() -> list[tuple[Path, Path, list[str]]]:
     swagger = [(path, path.with_name("openapi.yaml")) for path in SUITES.glob("swagger2openapi/*/swagger.*")]
     resolver = [(path, path.with_name("output.yaml")) for path in SUITES.glob("oas-kit-resolver/*/input.yaml")]
-    overlays = SUITES.glob("overlay/*/*/overlay.yaml")
+    overlays = list(SUITES.glob("overlay/*/*/overlay.yaml"))
+    assert swagger and resolver and overlays, "a suite is missing"
     cases = [(spec, expected, ["--allow-dir", str(SUITES)]) for spec, expected in swagger + resolver]
     cases += [
         (one.with_name("openapi.yaml"), one.with_name("output.yaml"), ["--overlay", str(one)]) for one in overlays

@@ -1,11 +1,11 @@
 //! Any bytes as a spec, from loading to every answer.
 #![no_main]
 
+use serde_json::json;
 use specbake::bake::{Options, bake};
 use specbake::diagnostic::Severity;
 use specbake_fuzz::answer;
 use specbake_runtime::model::{NamedSchemaId, OperationId};
-use serde_json::json;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A folder of its own, since a spec may read the files beside it.

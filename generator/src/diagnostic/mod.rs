@@ -76,7 +76,7 @@ impl Diagnostic {
         self.code == code
     }
 
-    /// The refusal of input past one of `crate::bake::limits`.
+    /// The refusal of input past one of the stated limits.
     pub fn limit(message: impl Into<String>) -> Self {
         Self::error("limit", message).help("split the API into smaller specs, or check that this is the right file")
     }

@@ -1,11 +1,12 @@
 //! One small spec for each kind of fault that users of similar tools have reported, with what its answers must hold.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use crate::support::{Project, assert_has, repository};
 
-fn check(name: &str) {
-    let folder = repository().join("generator/tests/cases").join(name.replace('_', "-"));
+fn check(folder: &Path) {
     let case: Value = serde_json::from_slice(&std::fs::read(folder.join("expect.json")).unwrap()).unwrap();
     let mut client = Project::new().serve(&[folder.join(case["spec"].as_str().unwrap()).to_str().unwrap()]);
     for check in case["checks"].as_array().unwrap() {
@@ -22,34 +23,18 @@ fn check(name: &str) {
     }
 }
 
-macro_rules! cases {
-    ($($name:ident)*) => {
-        $(#[test] fn $name() { check(stringify!($name)) })*
-    };
-}
-
-cases! {
-    byte_order_mark
-    dangling_refs
-    dense_ref_graph
-    discriminator_children
-    huge_integers
-    json_schema_keywords
-    keyword_properties
-    multi_file_spec
-    non_json_bodies
-    non_object_bodies
-    odd_schema_names
-    openapi_three_two
-    operation_ids
-    path_level_parameters
-    pointer_refs
-    read_write_only
-    recursive_schemas
-    ref_siblings
-    server_security_overrides
-    swagger_form_data
-    webhooks_only
-    yaml_anchors
-    yaml_scalars
+#[test]
+fn every_case_holds() {
+    let folders: Vec<_> = repository().join("generator/tests/cases").read_dir().unwrap().flatten().collect();
+    assert!(folders.len() > 20);
+    // Each has a thread of its name, so that one run reports every case that fails.
+    let mut failed = Vec::new();
+    for folder in folders {
+        let name = folder.file_name().into_string().unwrap();
+        if std::thread::Builder::new().name(name.clone()).spawn(move || check(&folder.path())).unwrap().join().is_err()
+        {
+            failed.push(name);
+        }
+    }
+    assert_eq!(failed, [""; 0]);
 }

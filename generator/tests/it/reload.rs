@@ -52,6 +52,9 @@ fn a_thousand_reloads_under_calls_mix_nothing_and_leak_nothing() {
 #[test]
 #[cfg(unix)]
 fn calls_are_answered_during_a_bake_and_overlapping_reloads_share_one() {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
     let project = Project::new().with("api.yaml", spec("first"));
     let mut client = project.serve(&["api.yaml"]);
     // Reading a pipe holds each bake up until this test feeds it.
@@ -62,12 +65,28 @@ fn calls_are_answered_during_a_bake_and_overlapping_reloads_share_one() {
     let mut pipe = std::fs::File::options().write(true).open(project.path("api.yaml")).unwrap();
     (101..110).for_each(|id| client.0.send(&reload(id)).unwrap());
     assert_has(&client.api("GET /a"), &["first"]);
-    project.write("next.yaml", spec("third"));
-    std::fs::rename(project.path("next.yaml"), project.path("api.yaml")).unwrap();
+    let new_pipe = project.path("next.yaml");
+    assert!(std::process::Command::new("mkfifo").arg(&new_pipe).status().unwrap().success());
+    std::fs::rename(new_pipe, project.path("api.yaml")).unwrap();
     std::io::Write::write_all(&mut pipe, spec("second").as_bytes()).unwrap();
     drop(pipe);
-    (100..110).for_each(|_| assert!(!is_failure(&client.0.receive().unwrap())));
+    let (path, bakes) = (project.path("api.yaml"), Arc::new(AtomicUsize::new(1)));
+    let counter = bakes.clone();
+    std::thread::spawn(move || {
+        // Opening the pipe waits for a bake to open it too. Each bake gets a pipe of its own.
+        while let Ok(mut pipe) = std::fs::File::options().write(true).open(&path) {
+            counter.fetch_add(1, Ordering::SeqCst);
+            let next = path.with_file_name("next.yaml");
+            _ = std::process::Command::new("mkfifo").arg(&next).status();
+            _ = std::fs::rename(next, &path);
+            _ = std::io::Write::write_all(&mut pipe, spec("third").as_bytes());
+        }
+    });
+    for _ in 100..110 {
+        assert!(!is_failure(&client.0.receive().unwrap()));
+    }
     assert_has(&client.api("GET /a"), &["third"]);
+    assert_eq!(bakes.load(Ordering::SeqCst), 2, "the nine that waited should share one bake");
 }
 
 #[test]

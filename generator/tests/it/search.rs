@@ -45,8 +45,12 @@ fn verbs_synonyms_typos_and_hidden_actions_are_understood() {
 fn a_searchers_word_leads_to_the_apis() {
     let spec =
         "paths: {/payouts: {post: {}, get: {}}, /quotes: {post: {}}, /orders: {post: {}}, /shipments: {get: {}}}";
-    let pairs =
-        [("create an estimate", "POST /quotes"), ("make a withdrawal", "POST /payouts"), ("新增订单", "POST /orders")];
+    let pairs = [
+        ("create an estimate", "POST /quotes"),
+        ("make a withdrawal", "POST /payouts"),
+        ("withdraw money", "POST /payouts"),
+        ("新增订单", "POST /orders"),
+    ];
     assert_first(&mut serve(spec), &pairs);
 }
 

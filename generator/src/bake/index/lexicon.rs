@@ -68,7 +68,7 @@ fn add_verbs(vocabulary: &mut Vocabulary) {
     for (effects, verbs) in labelled(include_str!("words/verbs.txt")) {
         let effects = effects.split(' ').map(effect).fold(Effects::default(), |all, one| all | one);
         for (id, verb) in relate(vocabulary, verbs, VERBS).into_iter().zip(verbs.split_whitespace()) {
-            vocabulary[id].effects = vocabulary[id].effects | effects;
+            vocabulary[id].effects |= effects;
             vocabulary[id].verb_form = Form::of(verb);
             // An API often has no operation for `archive` or `rename`, but a field for it in a general update.
             if effects.intersects(Effects::UPDATE) && !effects.intersects(Effects::CREATE) {
