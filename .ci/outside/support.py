@@ -1,6 +1,7 @@
 """Where things are, and how to run specbake."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -40,3 +41,16 @@ def hosted(binary: Path) -> Iterator[str]:
             yield process.stderr.readline().split()[-1]
         finally:
             process.terminate()
+
+
+def npm_install(dist: Path, folder: Path) -> Path:
+    """Installs the launcher in `dist` with this machine's platform package, and returns the folder of its command."""
+    others = ("-darwin-", "-win32-", "-arm64-")
+    tarballs = [path for path in dist.glob("*.tgz") if not any(word in path.name for word in others)]
+    run("npm", "install", "--offline", "--ignore-scripts", "--prefix", folder, *tarballs)
+    return folder / "node_modules/.bin"
+
+
+def assert_serves(*command: object, env: Mapping[str, object] | None = None) -> None:
+    answers = run(shutil.which("node"), HERE / "client.mjs", "older", *command, env=env)
+    assert all(word in answers for word in EXPECTED), answers

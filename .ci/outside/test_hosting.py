@@ -72,7 +72,7 @@ def test_health_answers_and_memory_is_bounded_under_the_costliest_calls(server: 
     body = json.dumps({"jsonrpc": "2.0", "id": 1} | LOADS[load], separators=(",", ":")).encode()
     # Forgets the peak of the bake.
     Path(f"/proc/{pid}/clear_refs").write_text("5")
-    idle, waits = megabytes(pid, "VmRSS"), []
+    idle, waits: list[float] = megabytes(pid, "VmRSS"), []
     with ThreadPoolExecutor(CALLERS) as pool:
         began = time.monotonic()
         calls = [pool.submit(status_of, address, "/mcp", body) for _ in range(CALLERS)]

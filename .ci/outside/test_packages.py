@@ -1,4 +1,4 @@
-"""Packages installed as their users install them, and servers for other platforms."""
+"""Packages installed as their users install them."""
 
 import json
 import os
@@ -6,15 +6,10 @@ import shutil
 import signal
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
-from support import EXPECTED, HERE, LIBRARY, ROOT, SPECBAKE, TOOLS, run
-
-HOST = "x86_64-unknown-linux-gnu"
-# conda-forge's Rust, which has the other platforms' standard libraries.
-CROSS = {"PATH": f"{TOOLS}/cross/bin:{os.environ['PATH']}"}
+from support import LIBRARY, SPECBAKE, assert_serves, npm_install, run
 
 
 @pytest.fixture(scope="module")
@@ -22,16 +17,6 @@ def dist(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("dist")
     run(SPECBAKE, "package", LIBRARY, "--name", "@acme/library-docs", "--out-dir", folder)
     return folder
-
-
-def npm_install(dist: Path, folder: Path) -> Path:
-    run("npm", "install", "--offline", "--ignore-scripts", "--prefix", folder, *dist.glob("*.tgz"))
-    return folder / "node_modules/.bin"
-
-
-def assert_serves(*command: object, env: dict[str, str] | None = None) -> None:
-    answers = run(shutil.which("node"), HERE / "client.mjs", "older", *command, env=env)
-    assert all(word in answers for word in EXPECTED), answers
 
 
 def test_the_npm_launcher_serves_and_stands_in_for_the_server(dist: Path, tmp_path: Path) -> None:
@@ -67,13 +52,6 @@ def test_the_bundle_is_valid_and_the_checksums_hold(dist: Path, tmp_path: Path) 
     run("sha256sum", "--check", "SHA256SUMS", cwd=dist)
 
 
-def test_specbake_serves_from_its_own_npm_tarball_with_no_cargo(tmp_path: Path) -> None:
-    run(SPECBAKE, "package", "--itself", "--prebuilt", f"{HOST}={SPECBAKE}", "--format", "npm", "--out-dir", tmp_path)
-    path = f"{TOOLS}/conda/bin"
-    assert not shutil.which("cargo", path=path)
-    assert_serves(npm_install(tmp_path, tmp_path / "user") / "specbake", "serve", LIBRARY, env={"PATH": path})
-
-
 def test_another_folder_cache_and_cargo_home_give_the_same_bytes(dist: Path, tmp_path: Path) -> None:
     shutil.copy(LIBRARY, tmp_path / "api.yaml")
     home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
@@ -83,21 +61,3 @@ def test_another_folder_cache_and_cargo_home_give_the_same_bytes(dist: Path, tmp
     elsewhere = {"SPECBAKE_CACHE_DIR": tmp_path / "MARKER-cache", "CARGO_HOME": tmp_path / "MARKER"}
     run(SPECBAKE, "package", "api.yaml", "--name", "@acme/library-docs", cwd=tmp_path, env=elsewhere)
     assert (tmp_path / "dist/SHA256SUMS").read_text() == (dist / "SHA256SUMS").read_text()
-
-
-def test_arm64_linux_answers_under_qemu_and_arm64_macos_links(tmp_path: Path) -> None:
-    targets = ["--target", "aarch64-unknown-linux-gnu", "--target", "aarch64-apple-darwin"]
-    run(SPECBAKE, "package", LIBRARY, *targets, "--name", "docs", "--out-dir", tmp_path, env=CROSS)
-    wheels = sorted(path.name for path in tmp_path.glob("*.whl"))
-    assert "macosx_" in wheels[0] and wheels[1] == "docs-1.4.0-py3-none-manylinux_2_17_aarch64.whl"
-    run("tar", "xf", next(tmp_path.glob("*linux-gnu.tar.gz")), "--strip-components=1", cwd=tmp_path)
-    assert_serves("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", tmp_path / "docs")
-
-
-def test_the_workspace_checks_for_windows_on_the_oldest_rust() -> None:
-    # ring's C needs Microsoft's headers, so its build script is replaced by nothing. All Rust is still checked.
-    packages = tomllib.loads((ROOT / "Cargo.lock").read_text())["package"]
-    ring = next(package["version"] for package in packages if package["name"] == "ring").replace(".", "_")
-    no_c = f"target.x86_64-pc-windows-msvc.ring_core_{ring}_.rustc-link-lib=[]"
-    flags = ["--workspace", "--locked", "--target-dir", "target/windows", "--config", no_c]
-    run("cargo", "check", "--target", "x86_64-pc-windows-msvc", *flags, cwd=ROOT, env=CROSS)

@@ -6,8 +6,7 @@ ARG SPECBAKE_GIT
 RUN cargo install --locked --git "$SPECBAKE_GIT" specbake
 WORKDIR /api
 COPY . .
-# The targets in specbake.toml are for the release; this image is built for the machine that builds it.
-RUN sed -i '/^target = /,$d' specbake.toml && specbake generate --with-http --out /docs
+RUN specbake generate --with-http --out /docs
 
 FROM gcr.io/distroless/cc-debian12:nonroot
 COPY --from=build /docs /docs

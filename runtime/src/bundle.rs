@@ -27,6 +27,9 @@ pub struct Identity {
     pub name: String,
     /// The release that it ships with, which need not be the spec's own version.
     pub version: String,
+    /// As `NAME@VERSION`, if it is published there. Empty where the version has no form in a registry.
+    pub on_npm: String,
+    pub on_pypi: String,
 }
 
 /// A bundle's parts, with its archives still as bytes.
@@ -106,8 +109,45 @@ impl Bundle {
         &self.apis
     }
 
+    /// The API's title and the release, as a reader is told them. The spec's own version follows, where it differs.
+    pub fn edition(&self) -> String {
+        let info = self.archive().info();
+        let release = if self.identity.version.is_empty() { info.version } else { &self.identity.version };
+        let is_same =
+            info.version.is_empty() || info.version.trim_start_matches('v') == release.trim_start_matches('v');
+        let of_spec = if is_same { String::new() } else { format!(" (API version {})", info.version) };
+        format!("{} {release}{of_spec}", info.title).trim().to_owned()
+    }
+
     /// The archive of the first API.
     pub fn archive(&self) -> &Archive {
         self.apis[0].archive()
+    }
+}
+
+/// Where a runtime finds its bundle. It is empty when compiled, and stamping fills it in.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub struct Slot([[u8; 8]; 3]);
+
+impl Slot {
+    pub const SIZE: usize = size_of::<Self>();
+    pub const EMPTY: Self = Self::new(0, 0);
+
+    /// For a bundle of `length` bytes that starts `distance` bytes after the slot's own address.
+    pub const fn new(distance: usize, length: usize) -> Self {
+        Self([FORMAT.to_le_bytes(), (distance as u64).to_le_bytes(), (length as u64).to_le_bytes()])
+    }
+
+    pub fn distance(self) -> usize {
+        u64::from_le_bytes(self.0[1]) as usize
+    }
+
+    pub fn length(self) -> usize {
+        u64::from_le_bytes(self.0[2]) as usize
+    }
+
+    pub fn to_bytes(self) -> Vec<u8> {
+        self.0.concat()
     }
 }

@@ -76,7 +76,7 @@ impl Baked {
 
     /// The bundle to answer from at once.
     pub fn into_bundle(self) -> Bundle {
-        let identity = Identity { name: String::new(), version: self.archive.info().version.to_owned() };
+        let identity = Identity { version: self.archive.info().version.to_owned(), ..Identity::default() };
         Bundle::new(identity, vec![(String::new(), self.archive)])
     }
 }

@@ -4,6 +4,7 @@ mod check;
 mod export;
 mod generate;
 mod package;
+mod runtime;
 mod serve;
 mod settings;
 mod summary;
@@ -42,6 +43,9 @@ enum Command {
     /// Write all that a published server would hold as plain files, for a diff or a secret scanner
     #[command(after_help = "Example: specbake export openapi.yaml --guides docs --out-dir shipped")]
     Export(export::Arguments),
+    /// Write a blank runtime to standard output
+    #[command(hide = true)]
+    Runtime(runtime::Arguments),
     /// Print the tab completions for a shell
     #[command(after_help = "Example: specbake completions bash > ~/.local/share/bash-completion/completions/specbake")]
     Completions { shell: clap_complete::Shell },
@@ -75,6 +79,7 @@ fn run(command: Command) -> Result<()> {
         Command::Check(arguments) => check::run(arguments),
         Command::Package(arguments) => package::run(arguments),
         Command::Export(arguments) => export::run(arguments),
+        Command::Runtime(arguments) => runtime::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "specbake", &mut script);

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use specbake_runtime::bundle::Identity;
 
 use super::settings::{Input, Product};
 use super::summary::{bake_aloud, describe};
 use crate::bake::selection::Readers;
-use crate::ship::build::{self, Target, Toolchain};
-use crate::ship::emit::{Name, Server};
-use crate::ship::output::{Staged, check_writable};
-use crate::ship::package::{self, Binary, Format, Release, Version};
+use crate::ship::name::Name;
+use crate::ship::output::check_writable;
+use crate::ship::package::{self, Binary, Details, Format, Release};
+use crate::ship::runtimes::{self, Flavour};
+use crate::ship::target::Target;
+use crate::ship::version::Version;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -35,9 +36,12 @@ pub(super) struct Arguments {
     /// The URL of the source repository, for the packages' metadata
     #[arg(long, value_name = "URL")]
     repository: Option<String>,
-    /// Package this specbake itself from the --prebuilt files, in place of a docs server
-    #[arg(long, hide = true, requires = "prebuilt")]
-    itself: bool,
+    /// The release's git tag, for the addresses of its downloads [default: the repository's tag for the version]
+    #[arg(long)]
+    tag: Option<String>,
+    /// Package this specbake itself from the --prebuilt files, with these notices, in place of a docs server
+    #[arg(long, hide = true, requires = "prebuilt", value_name = "NOTICES")]
+    itself: Option<PathBuf>,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -47,8 +51,8 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Result<()> {
     let mut binaries: Vec<Binary> = arguments.prebuilt.iter().map(|text| prebuilt(text)).collect::<Result<_>>()?;
     let default_folder = || PathBuf::from("dist");
-    if arguments.itself {
-        let release = Release::of_specbake(arguments.repository)?;
+    if let Some(notices) = arguments.itself {
+        let release = Release::of_specbake(arguments.repository, std::fs::read_to_string(notices)?)?;
         return write(&release, &binaries, &arguments.format, &arguments.out_dir.unwrap_or_else(default_folder));
     }
     let (options, mut file) = arguments.input.settle(Readers::Public)?;
@@ -59,46 +63,59 @@ pub(super) fn run(arguments: Arguments) -> Result<()> {
     let license_text = license_file
         .map(|path| std::fs::read(&path).with_context(|| format!("cannot read {}", path.display())))
         .transpose()?;
-    let scoped = product.name.as_deref().map(package::split_scope).transpose()?;
+    let name = product.name.as_deref().map(Name::parse).transpose()?;
     let mut targets: Vec<Target> = product.target.iter().map(|triple| Target::parse(triple)).collect::<Result<_>>()?;
     targets.retain(|target| binaries.iter().all(|binary| binary.target != *target));
 
     let (baked, _) = bake_aloud(&options, false)?;
     anstream::eprintln!("Baked {}", describe(&baked));
-    let (scope, name) = scoped.unwrap_or_else(|| (None, Name::from_title(baked.archive.info().title)));
+    let name = name.unwrap_or_else(|| Name::from_title(baked.archive.info().title));
     let version = Version::choose(product.version.as_deref(), baked.archive.info().version)?;
-    let mut release = Release::of_docs(
-        &baked.archive,
-        scope,
-        name,
-        version,
-        arguments.repository.or(file.repository),
-        arguments.mcp_name.or(file.mcp_name),
-    )?;
-    release.license_text = license_text.or(release.license_text);
+    let details = Details {
+        repository: arguments.repository.or(file.repository),
+        mcp_name: arguments.mcp_name.or(file.mcp_name),
+        tag: arguments.tag.or(file.tag),
+        license_text,
+    };
+    let release = Release::of_docs(&baked.archive, name, version, details)?;
     check_writable(&folder.join("server.json"))?;
 
-    let bundle =
-        baked.bundle_bytes(Identity { name: release.name.to_string(), version: release.version.semver().to_owned() });
+    let bundle = baked.bundle_bytes(release.name.identity(release.version.semver()));
     for binary in &binaries {
         binary
             .check_holds(&bundle)
             .with_context(|| format!("cannot package the prebuilt server for {}", binary.target.triple))?;
     }
-    if !targets.is_empty() || binaries.is_empty() {
-        let toolchain = Toolchain::find(&targets)?;
-        let server = Server { name: &release.name, bundle: &bundle, with_http: product.with_http };
-        if targets.is_empty() {
-            anstream::eprintln!("With no --target, the packages run on {} only.", toolchain.host);
-            binaries.push(Binary::new(Target::parse(&toolchain.host)?, build::binary(&server, &toolchain, None)?)?);
-        }
-        package::check_distinct(binaries.iter().map(|binary| &binary.target).chain(&targets))?;
-        for target in targets {
-            let bytes = build::binary(&server, &toolchain, Some(&target))?;
-            binaries.push(Binary::new(target, bytes)?);
-        }
+    package::check_distinct(binaries.iter().map(|binary| &binary.target).chain(&targets))?;
+    let mut targets: Vec<Option<Target>> = targets.into_iter().map(Some).collect();
+    if targets.is_empty() && binaries.is_empty() {
+        targets = default_targets(product.with_http);
     }
-    write(&release, &binaries, &formats, &folder)
+    let flavours: Vec<_> = targets.iter().map(|&target| Flavour { target, with_http: product.with_http }).collect();
+    for (target, server) in targets.into_iter().zip(runtimes::servers(&flavours, &bundle)?) {
+        let target = target.or_else(Target::host).context("packages cannot be made for this machine; give --target")?;
+        binaries.push(Binary::new(target, server)?);
+    }
+    write(&release, &binaries, &formats, &folder)?;
+    match &release.mcp_name {
+        Some(name) => anstream::eprintln!("Its name in the MCP registry is {name}; --mcp-name sets another."),
+        None => anstream::eprintln!(
+            "It has no name in the MCP registry, so no server.json. Give --mcp-name or --repository."
+        ),
+    }
+    Ok(())
+}
+
+/// Every platform that needs no compiler, or else this machine.
+fn default_targets(with_http: bool) -> Vec<Option<Target>> {
+    let carried = runtimes::carried_targets(with_http);
+    let names: Vec<&str> = carried.iter().map(|target| target.triple).collect();
+    if carried.is_empty() {
+        anstream::eprintln!("With no --target, the packages run on this machine's platform only.");
+        return vec![None];
+    }
+    anstream::eprintln!("Packaging for {}", names.join(", "));
+    carried.into_iter().map(Some).collect()
 }
 
 fn prebuilt(text: &str) -> Result<Binary> {
@@ -110,12 +127,10 @@ fn prebuilt(text: &str) -> Result<Binary> {
 fn write(release: &Release, binaries: &[Binary], formats: &[Format], folder: &std::path::Path) -> Result<()> {
     let formats = if formats.is_empty() { Format::value_variants() } else { formats };
     let packages = package::packages(release, binaries, formats)?;
-    let staged: Vec<Staged> = packages
-        .iter()
-        .map(|package| Staged::new(&folder.join(&package.file), &package.bytes, false))
-        .collect::<Result<_>>()?;
-    staged.into_iter().try_for_each(Staged::commit)?;
-    packages.iter().try_for_each(|package| writeln!(std::io::stdout(), "{}", folder.join(&package.file).display()))?;
+    package::write(release, &packages, folder)?;
+    for package in &packages {
+        writeln!(std::io::stdout(), "{}", folder.join(&package.file).display())?;
+    }
     anstream::eprintln!("\nNothing was published. To publish, run in this order:");
     for command in &package::publish_commands(release, &packages, folder) {
         anstream::eprintln!("  {command}");

@@ -90,13 +90,14 @@ pub(super) struct Product {
     /// The server's name [default: a slug of the spec's title, plus -docs]
     #[arg(long)]
     pub name: Option<String>,
-    /// The server's version [default: the spec's]
+    /// The release that it ships with [default: the spec's]
     #[arg(long, value_name = "V")]
     pub version: Option<String>,
-    /// Build for this platform, such as aarch64-apple-darwin (repeatable) [default: this machine]
+    /// Build for this platform, such as aarch64-apple-darwin (repeatable) [default: this machine; for `package`,
+    /// every platform that needs no compiler]
     #[arg(long, value_name = "TRIPLE")]
     pub target: Vec<String>,
-    /// Compile the HTTP transport in; without it the server has no network code
+    /// Include the HTTP transport; without it the server has no network code
     #[arg(long)]
     pub with_http: bool,
 }
@@ -131,6 +132,7 @@ pub(super) struct File {
     pub license_file: Option<PathBuf>,
     pub mcp_name: Option<String>,
     pub repository: Option<String>,
+    pub tag: Option<String>,
     /// Where the file lies, which its paths start from.
     #[serde(skip)]
     pub folder: PathBuf,

@@ -1,10 +1,12 @@
 //! `specbake generate`, and the binary that it makes. These tests share one cache, so cargo builds the runtime once.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::json;
 use specbake_bench::stdio::Server;
+use specbake_runtime::bundle::Slot;
 
 use crate::privacy::MIXED;
 use crate::protocol::stateless;
@@ -82,7 +84,8 @@ fn each_failure_is_explained_and_leaves_the_old_output_whole() {
     let spec = example("library.yaml");
     let generate = || project.command(&["generate", &spec, "-o", "out"]);
     assert_has(&project.refused(&["generate", "broken.yaml", "-o", "out"]), &["broken.yaml:"]);
-    assert_has(&refusal(generate().env("CARGO", "no-such-cargo")), &["rustup.rs", "specbake serve"]);
+    let no_cargo = refusal(generate().env("CARGO", "no-such-cargo").env("SPECBAKE_CACHE_DIR", project.path("cache")));
+    assert_has(&no_cargo, &["carries no runtime", "rustup.rs", "specbake serve"]);
     assert_has(
         &refusal(generate().env("RUSTFLAGS", "--no-such-flag").env_remove("CARGO_ENCODED_RUSTFLAGS")),
         &["the build failed", "no-such-flag"],
@@ -115,7 +118,7 @@ fn an_emitted_crate_is_whole_and_holds_no_spec_text_in_its_code() {
         .current_dir(project.path("crate"))
         .output()
         .unwrap();
-    assert!(metadata.status.success(), "run scripts/update-template-lock\n{}", both_streams(&metadata));
+    assert!(metadata.status.success(), "run scripts/update-template\n{}", both_streams(&metadata));
     for entry in walkdir::WalkDir::new(repository().join("runtime/src"))
         .into_iter()
         .flatten()
@@ -124,4 +127,29 @@ fn an_emitted_crate_is_whole_and_holds_no_spec_text_in_its_code() {
         let path = entry.path().strip_prefix(repository()).unwrap();
         assert!(project.path("crate").join(path).exists(), "{} is missing", path.display());
     }
+}
+
+#[test]
+fn a_cached_runtime_needs_no_cargo_and_one_from_another_specbake_is_refused() {
+    let project = Project::with_spec("");
+    project.run(&["generate", "api.yaml", "-o", "first"]);
+    let runtimes = format!("{}/runtimes", env!("CARGO_PKG_VERSION"));
+    let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache").join(&runtimes);
+    let copy_cache = |change: fn(&mut [u8])| {
+        for entry in shared.read_dir().unwrap().flatten() {
+            let mut runtime = fs::read(entry.path()).unwrap();
+            change(&mut runtime);
+            project.write(&format!("cache/{runtimes}/{}", entry.file_name().display()), runtime);
+        }
+    };
+    let mut generate = project.command(&["generate", "api.yaml", "-o", "second"]);
+    generate.env("CARGO", "no-such-cargo").env("SPECBAKE_CACHE_DIR", project.path("cache"));
+    copy_cache(|_| {});
+    assert!(generate.output().unwrap().status.success());
+    assert!(fs::read(project.path("first")).unwrap() == fs::read(project.path("second")).unwrap());
+    copy_cache(|runtime| {
+        let slots: Vec<usize> = memchr::memmem::find_iter(runtime, &Slot::EMPTY.to_bytes()).collect();
+        slots.into_iter().for_each(|slot| runtime[slot] ^= 1);
+    });
+    assert_has(&refusal(&mut generate), &["format hash is another specbake's"]);
 }

@@ -1,6 +1,7 @@
 //! The command line of a generated binary: an MCP server with no arguments, a shell tool with some.
 
 mod clients;
+mod install;
 mod shell;
 
 use std::io::{self, IsTerminal, Write};
@@ -50,8 +51,9 @@ fn run(bundle: Bundle) -> io::Result<ExitCode> {
     }
     match Other::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Other::Config { client } => {
-            let executable = std::env::current_exe()?;
-            let launch = Launch { name: &bundle.identity.name, command: &executable.to_string_lossy(), arguments: &[] };
+            let words = install::command_line(&bundle.identity, &std::env::current_exe()?);
+            let arguments: Vec<&str> = words[1..].iter().map(String::as_str).collect();
+            let launch = Launch { name: &bundle.identity.name, command: &words[0], arguments: &arguments };
             writeln!(io::stderr(), "{}", client.instruction())?;
             writeln!(io::stdout(), "{}", client.snippet(&launch))?;
         }
@@ -84,13 +86,12 @@ fn print(answer: Answer) -> io::Result<ExitCode> {
 }
 
 fn command(bundle: &Bundle) -> Command {
-    let (name, info) = (&bundle.identity.name, bundle.archive().info());
+    let name = &bundle.identity.name;
     let about = format!(
-        "Offline docs for {} {}\n\n\
+        "Offline docs for {}\n\n\
          An MCP client starts this with no arguments and speaks to it on stdio.\n\
          The commands print the same answers in a shell.",
-        printable(info.title),
-        printable(info.version)
+        printable(&bundle.edition())
     );
     let examples = format!(
         "Examples:\n  {name} groups\n  {name} search list\n  {name} config claude-code\n\n\

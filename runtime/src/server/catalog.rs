@@ -6,32 +6,35 @@ use serde_json::json;
 use crate::bundle::Bundle;
 use crate::call::{Argument, Shape};
 use crate::model::{Archive, Info};
-use crate::prose::printable;
+use crate::prose::{clip, printable};
 use crate::tools::TOOLS;
 use crate::view::resource::{OutputFormat, TEMPLATES, Template};
 
 pub(crate) const RELOAD: &str = "reload_document";
 
+/// Clients cut instructions at 2,048 characters, so no title or version may fill them.
+const LONGEST_NAME: usize = 200;
+
 fn title(info: &Info<'_>) -> String {
     let title = printable(info.title).split_whitespace().collect::<Vec<_>>().join(" ");
-    if title.is_empty() { "OpenAPI".to_owned() } else { title.chars().take(200).collect() }
+    if title.is_empty() { "OpenAPI".to_owned() } else { title.chars().take(LONGEST_NAME).collect() }
 }
 
-pub(super) fn version(info: &Info<'_>) -> String {
-    printable(info.version).chars().take(100).collect()
+pub(super) fn version(bundle: &Bundle) -> String {
+    let version = printable(&bundle.identity.version);
+    if version.is_empty() { "0".to_owned() } else { clip(&version, LONGEST_NAME).into_owned() }
 }
 
 pub(super) fn server_name(info: &Info<'_>) -> String {
     title(info) + " docs"
 }
 
-pub(super) fn instructions(info: &Info<'_>) -> String {
+pub(super) fn instructions(bundle: &Bundle) -> String {
     format!(
-        "Offline docs for {} {}. Find an operation with search_api, then read it with get_api: that is enough to write the call. \
+        "Offline docs for {}. Find an operation with search_api, then read it with get_api: that is enough to write the call. \
          In answers, `name?` is optional, and `…` marks what `part` or get_schema gives whole. `More:` lines are calls that work as printed. \
          The raw spec is in the resource templates, from openapi://paths on.",
-        title(info),
-        version(info)
+        clip(&printable(&bundle.edition()), 2 * LONGEST_NAME)
     )
 }
 

@@ -90,9 +90,8 @@ impl ServerHandler for Handler {
         let mut result = InitializeResult::new(
             ServerCapabilities::builder().enable_completions().enable_resources().enable_tools().build(),
         );
-        let version = if info.version.is_empty() { "0".to_owned() } else { catalog::version(&info) };
-        result.server_info = Implementation::new(catalog::server_name(&info), version);
-        result.instructions = Some(catalog::instructions(&info));
+        result.server_info = Implementation::new(catalog::server_name(&info), catalog::version(&bundle));
+        result.instructions = Some(catalog::instructions(&bundle));
         result
     }
 

@@ -27,7 +27,7 @@ impl Tool for GetOverview {
     fn text(&self, bundle: &Bundle) -> Result<String, Refusal> {
         let draft = match &self.part {
             Some(part) => text::guide(bundle.archive(), Origin::Spec, part, None)?,
-            None => text::overview(bundle.archive()),
+            None => text::overview(bundle),
         };
         page_of(draft, self.page, |page| Self { page, ..self.clone() })
     }

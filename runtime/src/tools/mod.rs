@@ -1,4 +1,4 @@
-//! The tools, one to a file. To add one, write its [`Call`] and its [`Tool`], and list it in [`TOOLS`].
+//! The tools, one to a file. To add one, write its `Call` and its `Tool`, and list it in `TOOLS`.
 
 mod get_api;
 mod get_guide;

@@ -1,5 +1,5 @@
-# Attaches the docs server to each release of the SDK.
-# Set the repository variable SPECBAKE_GIT to the URL that you clone specbake from.
+# Publishes the docs server with each release of the SDK.
+# Replace OWNER with the account that hosts specbake. On npm and PyPI, name this workflow as a trusted publisher.
 name: docs server
 
 on:
@@ -8,24 +8,31 @@ on:
 
 permissions:
   contents: write
+  id-token: write
 
 jobs:
-  package:
+  publish:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - name: Install specbake and the cross-linker
+        with:
+          # With every tag at hand, a backport does not become npm's `latest`.
+          fetch-depth: 0
+      - id: specbake
+        uses: OWNER/specbake@v0.2.0
+      - uses: astral-sh/setup-uv@v6
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - name: Ask the packaged server one question
         env:
-          SPECBAKE_GIT: ${{ vars.SPECBAKE_GIT }}
+          FILES: ${{ steps.specbake.outputs.files }}
         run: |
-          rustup update stable
-          rustup target add aarch64-unknown-linux-gnu x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-gnu
-          pip install cargo-zigbuild ziglang
-          cargo install --locked --git "$SPECBAKE_GIT" specbake
-      - name: Package and attach
+          wheel=$(grep 'manylinux.*x86_64.whl$' <<<"$FILES")
+          uvx --from "./$wheel" acme-parcels-docs api POST /parcels
+      - name: Publish to npm and PyPI, and attach the downloads
         env:
           GH_TOKEN: ${{ github.token }}
-          TAG: ${{ github.event.release.tag_name }}
-        run: |
-          specbake package --version "$TAG"
-          gh release upload "$TAG" dist/*
+          PUBLISH: ${{ steps.specbake.outputs.publish }}
+        # The MCP registry needs a login of its own.
+        run: bash -ec "$(grep -v '^mcp-publisher' <<<"$PUBLISH")"

@@ -5,8 +5,7 @@ use object::read::macho::{LoadCommandVariant, MachOFile64};
 use object::{Architecture, BinaryFormat, Endianness, Object};
 use specbake_runtime::bundle::Parts;
 
-use super::Version;
-use crate::ship::build::{Os, Target};
+use crate::ship::target::{Os, Target};
 
 pub struct Binary {
     pub target: Target,
@@ -56,9 +55,8 @@ impl Binary {
             bail!("it was not made by this specbake; {AGAIN}");
         };
         let (name, version) = (&own.identity.name, &own.identity.version);
-        let is_same_version =
-            Version::choose(Some(version), "").is_ok_and(|own| own.semver() == wanted.identity.version);
-        if *name != wanted.identity.name || !is_same_version {
+        // Its name and version as npm has them, where `v4.2` is `4.2.0`.
+        if own.identity.on_npm != wanted.identity.on_npm {
             bail!("it is {name} {version}, not {} {}; {AGAIN}", wanted.identity.name, wanted.identity.version);
         }
         if own.apis != wanted.apis {

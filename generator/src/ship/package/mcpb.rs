@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::container::{Member, zip};
 use super::{Binary, Release};
-use crate::ship::build::Os;
+use crate::ship::target::Os;
 
 pub(super) fn bundle(release: &Release, binary: &Binary, readme: &str) -> Result<(String, Vec<u8>)> {
     let entry = format!("server/{}", release.executable(binary));
@@ -19,7 +19,7 @@ pub(super) fn bundle(release: &Release, binary: &Binary, readme: &str) -> Result
     };
     let mut manifest = json!({
         "manifest_version": "0.3",
-        "name": release.flat_name(),
+        "name": release.name.flat(),
         "display_name": format!("{} docs", release.title),
         "version": release.version.semver(),
         "description": release.description,
@@ -33,5 +33,5 @@ pub(super) fn bundle(release: &Release, binary: &Binary, readme: &str) -> Result
     let mut members =
         vec![Member::file("manifest.json", format!("{manifest:#}\n")), Member::executable(entry, &binary.bytes)];
     members.extend(release.documents("", readme));
-    Ok((format!("{}-{}-{}.mcpb", release.flat_name(), release.version.semver(), binary.target.triple), zip(&members)?))
+    Ok((format!("{}-{}-{}.mcpb", release.name.flat(), release.version.semver(), binary.target.triple), zip(&members)?))
 }

@@ -2,25 +2,32 @@
 
 mod binary;
 mod container;
+mod folder;
 mod mcpb;
 mod npm;
 mod registry;
 mod release;
-mod version;
+mod tags;
 mod wheel;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use specbake_runtime::cli::Launch;
 
 pub use self::binary::Binary;
 use self::container::Member;
-pub use self::release::{Release, split_scope};
-pub use self::version::Version;
-use super::build::{Os, Target};
+pub use self::folder::write;
+pub use self::release::{Details, Release};
+use self::tags::Tags;
+use super::target::{Os, Target};
+
+const SUMS: &str = "SHA256SUMS";
+/// The release's entry in the MCP registry.
+const ENTRY: &str = "server.json";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -51,7 +58,7 @@ impl Package {
 pub fn check_distinct<'t>(targets: impl Iterator<Item = &'t Target>) -> Result<()> {
     let targets: Vec<_> = targets.collect();
     for (at, target) in targets.iter().enumerate() {
-        if let Some(other) = targets[..at].iter().find(|other| (other.os, other.is_arm) == (target.os, target.is_arm)) {
+        if let Some(other) = targets[..at].iter().find(|other| other.is_same_platform(**target)) {
             bail!("{} and {} are for the same system and processor; keep one of them", other.triple, target.triple);
         }
     }
@@ -64,27 +71,34 @@ pub fn packages(release: &Release, binaries: &[Binary], formats: &[Format]) -> R
     let mut binaries: Vec<&Binary> = binaries.iter().collect();
     binaries.sort_by_key(|binary| binary.target.triple);
     let readme = release.readme(formats);
-    let mut packages = Vec::new();
+    let mut jobs: Vec<(Format, Option<&Binary>)> = Vec::new();
     for &format in Format::value_variants().iter().filter(|format| formats.contains(format)) {
-        let wrap = [npm::platform_package, wheel::wheel, mcpb::bundle, archive][format as usize];
-        let mut made: Vec<_> = binaries.iter().map(|binary| wrap(release, binary, &readme)).collect::<Result<_>>()?;
+        jobs.extend(binaries.iter().map(|&binary| (format, Some(binary))));
         if format == Format::Npm {
-            made.push(npm::launcher(release, &binaries, &readme)?);
+            jobs.push((format, None));
         }
-        packages.extend(made.into_iter().map(|(file, bytes)| Package { file, bytes, format: Some(format) }));
     }
+    let wrap = |&(format, binary): &(Format, Option<&Binary>)| {
+        let (file, bytes) = match (format, binary) {
+            (_, None) => npm::launcher(release, &binaries, &readme),
+            (Format::Npm, Some(binary)) => npm::platform_package(release, binary, &readme),
+            (Format::Wheel, Some(binary)) => wheel::wheel(release, binary, &readme),
+            (Format::Mcpb, Some(binary)) => mcpb::bundle(release, binary, &readme),
+            (Format::Archive, Some(binary)) => archive(release, binary, &readme),
+        }?;
+        Ok(Package { file, bytes, format: Some(format) })
+    };
+    let mut packages: Vec<Package> = jobs.par_iter().map(wrap).collect::<Result<_>>()?;
     let sums: String = packages.iter().map(|package| format!("{}  {}\n", package.sha256(), package.file)).collect();
-    packages.push(Package { file: "SHA256SUMS".into(), bytes: sums.into(), format: None });
-    packages.extend(registry::entry(release, &packages).map(|entry| Package {
-        file: "server.json".into(),
-        bytes: format!("{entry:#}\n").into(),
-        format: None,
-    }));
+    if let Some(entry) = registry::entry(release, &packages) {
+        packages.push(Package { file: ENTRY.into(), bytes: format!("{entry:#}\n").into(), format: None });
+    }
+    packages.push(Package { file: SUMS.into(), bytes: sums.into(), format: None });
     Ok(packages)
 }
 
 fn archive(release: &Release, binary: &Binary, readme: &str) -> Result<(String, Vec<u8>)> {
-    let stem = format!("{}-{}-{}", release.name, release.version.semver(), binary.target.triple);
+    let stem = format!("{}-{}-{}", release.name.flat(), release.version.semver(), binary.target.triple);
     let mut members = release.documents(&stem, readme);
     members.push(Member::executable(format!("{stem}/{}", release.executable(binary)), &binary.bytes));
     Ok(if binary.target.os == Os::Windows {
@@ -102,23 +116,23 @@ pub fn publish_commands(release: &Release, packages: &[Package], folder: &Path) 
     let of = |formats: &[Option<Format>]| {
         packages
             .iter()
-            .filter(|package| formats.contains(&package.format) && package.file != "server.json")
+            .filter(|package| formats.contains(&package.format) && package.file != ENTRY)
             .map(path)
             .collect::<Vec<_>>()
     };
-    let tag = if release.version.is_prerelease() { " --tag next" } else { "" };
+    let tag = release.tags.npm.as_ref().map(|tag| format!(" --tag {tag}")).unwrap_or_default();
     let mut commands: Vec<String> =
         of(&[Some(Format::Npm)]).iter().map(|file| format!("npm publish --access public{tag} {file}")).collect();
     let (wheels, downloads) = (of(&[Some(Format::Wheel)]), of(&[Some(Format::Mcpb), Some(Format::Archive), None]));
     commands.extend((!wheels.is_empty()).then(|| format!("uv publish {}", wheels.join(" "))));
     commands.extend(
         (downloads.len() > 1)
-            .then(|| format!("gh release upload v{} {}", release.version.semver(), downloads.join(" "))),
+            .then(|| format!("gh release upload {} {}", Launch::shell_word(&release.tags.git), downloads.join(" "))),
     );
     commands.extend(
         packages
             .iter()
-            .find(|package| package.file == "server.json")
+            .find(|package| package.file == ENTRY)
             .map(|entry| format!("mcp-publisher publish {}", path(entry))),
     );
     commands

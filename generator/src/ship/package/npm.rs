@@ -13,7 +13,7 @@ fn platform(binary: &Binary) -> String {
 }
 
 fn platform_name(release: &Release, binary: &Binary) -> String {
-    format!("{}-{}", release.npm_name(), platform(binary))
+    format!("{}-{}", release.name.on_npm(), platform(binary))
 }
 
 fn tarball(
@@ -75,14 +75,14 @@ pub(super) fn launcher(release: &Release, binaries: &[&Binary], readme: &str) ->
     let own = json!({
         "mcpName": release.mcp_name,
         "type": "commonjs",
-        "bin": { release.flat_name(): "launcher.js" },
+        "bin": { release.name.flat(): "launcher.js" },
         "engines": { "node": ">=18" },
         "optionalDependencies": dependencies,
         "executables": executables,
     });
     tarball(
         release,
-        &release.npm_name(),
+        &release.name.on_npm(),
         own,
         Member::executable("package/launcher.js", include_bytes!("launcher.js")),
         readme,

@@ -6,32 +6,39 @@ use specbake_runtime::model::Archive;
 use url::Url;
 
 use super::container::Member;
-use super::{Binary, Format, Version, registry};
-use crate::ship::emit::Name;
+use super::{Binary, Format, Tags, registry};
+use crate::ship::name::Name;
+use crate::ship::version::Version;
+
+/// The file that holds specbake's own licence, and the words that end a docs server's description.
+pub(super) const OWN_LICENSE: &str = "LICENSE-specbake";
+pub(super) const DESCRIPTION_END: &str = ", as an MCP server";
+
+/// What an owner says of a release, beside its name and version.
+#[derive(Default)]
+pub struct Details {
+    pub repository: Option<String>,
+    pub mcp_name: Option<String>,
+    pub tag: Option<String>,
+    pub license_text: Option<Vec<u8>>,
+}
 
 pub struct Release {
     pub name: Name,
-    /// The npm scope, without its `@`.
-    pub(super) scope: Option<Name>,
     pub version: Version,
     /// These hold spec text, each on one line.
     pub(super) title: String,
     pub(super) description: String,
     pub(super) author: String,
     pub(super) license: Option<String>,
-    pub license_text: Option<Vec<u8>>,
+    pub(super) license_text: Option<Vec<u8>>,
+    /// Those of the code that is linked in.
+    notices: String,
+    pub(super) tags: Tags,
     pub(super) repository: Option<Url>,
-    pub(super) mcp_name: Option<String>,
+    pub mcp_name: Option<String>,
     /// What a client passes to it.
     arguments: &'static [&'static str],
-}
-
-/// Splits a name such as `@acme/docs`.
-pub fn split_scope(text: &str) -> Result<(Option<Name>, Name)> {
-    match text.strip_prefix('@').and_then(|scoped| scoped.split_once('/')) {
-        Some((scope, name)) => Ok((Some(Name::parse(scope)?), Name::parse(name)?)),
-        None => Ok((None, Name::parse(text)?)),
-    }
 }
 
 fn one_line(text: &str, most_characters: usize) -> String {
@@ -51,14 +58,7 @@ fn repository_url(text: Option<String>) -> Result<Option<Url>> {
 }
 
 impl Release {
-    pub fn of_docs(
-        archive: &Archive,
-        scope: Option<Name>,
-        name: Name,
-        version: Version,
-        repository: Option<String>,
-        mcp_name: Option<String>,
-    ) -> Result<Self> {
+    pub fn of_docs(archive: &Archive, name: Name, version: Version, details: Details) -> Result<Self> {
         let text_at = |pointer| {
             archive
                 .document()
@@ -68,23 +68,26 @@ impl Release {
                 .filter(|text| !text.is_empty())
         };
         // With the words around it, the title fits the registry's 100 characters for a description.
-        let title = text_at("#/info/title").map_or_else(|| name.to_string(), |title| one_line(&title, 60));
+        let title = text_at("#/info/title").map_or_else(|| name.flat(), |title| one_line(&title, 60));
         let license = text_at("#/info/license/identifier").or_else(|| text_at("#/info/license/name"));
+        // The owner's own text replaces whatever the spec names.
+        let license = if details.license_text.is_some() { None } else { license };
         let notice = |license: &String| {
             format!(
                 "The API documentation in this package is licensed as its spec says:\n{license}\n{}\n",
                 text_at("#/info/license/url").unwrap_or_default()
             )
         };
-        let repository = repository_url(repository)?;
+        let repository = repository_url(details.repository)?;
         Ok(Self {
-            mcp_name: Some(registry::name(mcp_name, repository.as_ref(), text_at("#/servers/0/url"), &name)?),
-            description: format!("Offline docs for {title}, as an MCP server"),
+            mcp_name: registry::name(details.mcp_name, repository.as_ref(), text_at("#/servers/0/url"), name.own())?,
+            description: format!("Offline docs for {title}{DESCRIPTION_END}"),
             author: text_at("#/info/contact/name").unwrap_or_else(|| title.clone()),
-            license_text: license.as_ref().map(|license| notice(license).into()),
+            license_text: details.license_text.or_else(|| Some(notice(license.as_ref()?).into())),
+            notices: specbake_template::NOTICES.to_owned(),
+            tags: Tags::find(&version, details.tag),
             arguments: &[],
             name,
-            scope,
             version,
             title,
             license,
@@ -92,12 +95,14 @@ impl Release {
         })
     }
 
-    /// specbake itself, for people who want `specbake serve` and have no Rust.
-    pub fn of_specbake(repository: Option<String>) -> Result<Self> {
+    /// specbake itself, for people who have no Rust.
+    pub fn of_specbake(repository: Option<String>, notices: String) -> Result<Self> {
+        let version = Version::choose(None, env!("CARGO_PKG_VERSION"))?;
         Ok(Self {
             name: Name::parse(env!("CARGO_PKG_NAME"))?,
-            scope: None,
-            version: Version::choose(None, env!("CARGO_PKG_VERSION"))?,
+            tags: Tags::find(&version, None),
+            version,
+            notices,
             title: env!("CARGO_PKG_NAME").into(),
             description: env!("CARGO_PKG_DESCRIPTION").into(),
             author: "The specbake maintainers".into(),
@@ -109,33 +114,27 @@ impl Release {
         })
     }
 
-    pub(super) fn npm_name(&self) -> String {
-        self.scope.as_ref().map_or_else(|| self.name.to_string(), |scope| format!("@{scope}/{}", self.name))
-    }
-
-    /// The name where there are no scopes: `@acme/docs` is `acme-docs` on PyPI.
-    pub(super) fn flat_name(&self) -> String {
-        self.scope.as_ref().map_or_else(|| self.name.to_string(), |scope| format!("{scope}-{}", self.name))
-    }
-
     pub(super) fn executable(&self, binary: &Binary) -> String {
-        self.flat_name() + binary.target.suffix()
+        self.name.flat() + binary.target.suffix()
     }
 
     /// The README and the licences, in `folder`.
     pub(super) fn documents(&self, folder: &str, readme: &str) -> Vec<Member<'static>> {
         let path = |file: &str| if folder.is_empty() { file.to_owned() } else { format!("{folder}/{file}") };
-        let runtime =
-            self.mcp_name.is_some().then(|| Member::file(path("LICENSE-specbake"), specbake_runtime::sources::LICENSE));
-        let license = self.license_text.clone().map(|text| Member::file(path("LICENSE"), text));
-        [Member::file(path("README.md"), readme)].into_iter().chain(license).chain(runtime).collect()
+        let mut members = vec![
+            Member::file(path("README.md"), readme),
+            Member::file(path(OWN_LICENSE), specbake_runtime::sources::LICENSE),
+            Member::file(path("THIRD-PARTY-NOTICES"), &*self.notices),
+        ];
+        members.extend(self.license_text.clone().map(|text| Member::file(path("LICENSE"), text)));
+        members
     }
 
     pub(super) fn readme(&self, formats: &[Format]) -> String {
         let (name, npm, python) = (
-            self.flat_name(),
-            format!("{}@{}", self.npm_name(), self.version.semver()),
-            format!("{}@{}", self.flat_name(), self.version.pep440()),
+            self.name.flat(),
+            format!("{}@{}", self.name.on_npm(), self.version.semver()),
+            format!("{}@{}", self.name.flat(), self.version.pep440()),
         );
         let launchers = [(Format::Npm, vec!["npx", "-y", &npm]), (Format::Wheel, vec!["uvx", &python])];
         let mut commands: Vec<Vec<&str>> =
@@ -168,6 +167,9 @@ impl Release {
                     client.snippet(&Launch { name: &name, command: words[0], arguments: &arguments })
                 );
             }
+        }
+        if commands[0][0] == "npx" {
+            readme += "\nOn Windows, most clients need `cmd /c` before `npx`.\n";
         }
         readme += &format!("\n## In a shell\n\n```\n{} --help\n```\n", commands[0].join(" "));
         readme + &self.mcp_name.as_ref().map(|name| format!("\n<!-- mcp-name: {name} -->\n")).unwrap_or_default()

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::binary::Needs;
 use super::container::{Member, zip};
 use super::{Binary, Release};
-use crate::ship::build::Os;
+use crate::ship::target::Os;
 
 fn platform_tags(binary: &Binary) -> Vec<String> {
     let is_arm = binary.target.is_arm;
@@ -28,7 +28,7 @@ fn platform_tags(binary: &Binary) -> Vec<String> {
 }
 
 pub(super) fn wheel(release: &Release, binary: &Binary, readme: &str) -> Result<(String, Vec<u8>)> {
-    let (name, version, tags) = (release.flat_name(), release.version.pep440(), platform_tags(binary));
+    let (name, version, tags) = (release.name.flat(), release.version.pep440(), platform_tags(binary));
     let stem = format!("{}-{version}", name.replace('-', "_"));
     let headers = [
         ("Metadata-Version", Some("2.1".to_owned())),

@@ -4,14 +4,16 @@ use std::fmt::Write;
 
 use super::access::{push_auth, push_scheme_in_full, push_servers};
 use super::page::Draft;
-use crate::model::{Archive, Origin, SectionId};
+use crate::bundle::Bundle;
+use crate::model::{Origin, SectionId};
 use crate::prose::{printable, push_block, push_inline, push_remark};
 
-pub(crate) fn overview(archive: &Archive) -> Draft {
+pub(crate) fn overview(bundle: &Bundle) -> Draft {
+    let archive = bundle.archive();
     let (info, document) = (archive.info(), archive.document());
     let text_at = |pointer| document.pointer(pointer).and_then(|value| value.text()).unwrap_or_default();
     let mut out = String::new();
-    push_block(&mut out, printable(&format!("{} {}", info.title, info.version)).trim(), 0);
+    push_block(&mut out, &printable(&bundle.edition()), 0);
     _ = writeln!(
         out,
         "operations: {} · webhooks: {} · schemas: {}",

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 
-use super::target::{Os, Target};
+use crate::ship::target::{Os, Target};
 
 const OLDEST_RUST: &str = env!("CARGO_PKG_RUST_VERSION");
 /// The oldest glibc that Rust supports: that of CentOS 7 and manylinux2014.
@@ -14,7 +14,7 @@ const OLDEST_GLIBC: &str = "2.17";
 
 pub struct Toolchain {
     cargo: OsString,
-    pub host: String,
+    host: String,
 }
 
 fn output(command: &mut Command) -> Option<String> {
@@ -29,7 +29,7 @@ impl Toolchain {
         let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
         let Some(about) = output(Command::new(&cargo).arg("-vV")) else {
             bail!(
-                "cargo was not found, and building a server needs it\nhelp: install Rust from https://rustup.rs, or use `specbake serve`, which needs no compiler"
+                "cargo was not found, and compiling a runtime needs it\nhelp: install Rust from https://rustup.rs, or specbake from a release, which carries runtimes; or use `specbake serve`, which needs no compiler"
             );
         };
         let field = |name: &str| about.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim();
@@ -37,7 +37,7 @@ impl Toolchain {
             |version: &str| version.split('.').take(2).filter_map(|part| part.parse().ok()).collect::<Vec<u32>>();
         if numbers(field("release:")) < numbers(OLDEST_RUST) {
             bail!(
-                "building a server needs Rust {OLDEST_RUST} or later, and this is {}\nhelp: run `rustup update`",
+                "compiling a runtime needs Rust {OLDEST_RUST} or later, and this is {}\nhelp: run `rustup update`",
                 field("release:")
             );
         }
@@ -69,8 +69,12 @@ impl Toolchain {
         let triple = target.triple;
         if triple.ends_with("msvc") && !self.host.ends_with("msvc") {
             return Some(format!(
-                "Microsoft's linker, for {triple}: build for x86_64-pc-windows-gnu, or build on Windows and pass --prebuilt"
+                "Microsoft's linker, for {triple}: build for x86_64-pc-windows-gnullvm, or build on Windows and pass --prebuilt"
             ));
+        }
+        // Then cargo compiles the standard library too.
+        if std::env::var_os("CARGO_UNSTABLE_BUILD_STD").is_some() {
+            return None;
         }
         let rustc = std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
         let folder = output(Command::new(rustc).args(["--print", "target-libdir", "--target", triple]));
@@ -83,7 +87,7 @@ impl Toolchain {
         !(target.triple.ends_with("msvc") || (target.os == Os::Mac && self.host.ends_with("darwin")))
     }
 
-    pub(super) fn cargo(&self, target: Option<&Target>) -> Command {
+    pub(super) fn cargo(&self, target: Option<Target>) -> Command {
         let mut command = Command::new(&self.cargo);
         match target {
             None => command.arg("build"),
@@ -91,7 +95,7 @@ impl Toolchain {
                 command.args(["zigbuild", "--target", &format!("{}.{OLDEST_GLIBC}", target.triple)])
             }
             Some(target) => {
-                command.args([if self.needs_zig(target) { "zigbuild" } else { "build" }, "--target", target.triple])
+                command.args([if self.needs_zig(&target) { "zigbuild" } else { "build" }, "--target", target.triple])
             }
         };
         command
