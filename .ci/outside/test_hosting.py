@@ -44,7 +44,7 @@ LOADS = {
 def server(request: pytest.FixtureRequest) -> Iterator[tuple[int, str]]:
     """Its process id and its address."""
     spec = DIRECTORY / "microsoft.com/graph-beta.json"
-    command = [SPECBAKE, "serve", spec, "--http", "0", "--tool-format", request.param]
+    command: list[str | Path] = [SPECBAKE, "serve", spec, "--http", "0", "--tool-format", request.param]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
         try:
@@ -72,7 +72,8 @@ def test_health_answers_and_memory_is_bounded_under_the_costliest_calls(server: 
     body = json.dumps({"jsonrpc": "2.0", "id": 1} | LOADS[load], separators=(",", ":")).encode()
     # Forgets the peak of the bake.
     Path(f"/proc/{pid}/clear_refs").write_text("5")
-    idle, waits: list[float] = megabytes(pid, "VmRSS"), []
+    idle = megabytes(pid, "VmRSS")
+    waits: list[float] = []
     with ThreadPoolExecutor(CALLERS) as pool:
         began = time.monotonic()
         calls = [pool.submit(status_of, address, "/mcp", body) for _ in range(CALLERS)]

@@ -14,6 +14,9 @@ use crate::tree::push_quoted;
 /// The longest text argument, in bytes.
 pub const LONGEST_ARGUMENT: usize = 4096;
 
+/// The longest body, URL or command to check, in bytes. A larger body is a file, which no schema describes.
+const LONGEST_DOCUMENT: usize = 1 << 20;
+
 /// The arguments that a caller sent. Reading takes out those that the tool has.
 pub type Given = serde_json::Map<String, Json>;
 
@@ -28,6 +31,7 @@ pub(crate) struct Argument {
 
 pub(crate) enum Shape {
     Text,
+    Object,
     /// A whole number from 1 on.
     Number {
         most: Option<u32>,
@@ -138,6 +142,63 @@ impl Field for String {
 
     fn write(&self, out: &mut String) {
         push_quoted(out, self);
+    }
+}
+
+/// A text that may be long, or any JSON in its place.
+#[derive(Clone, Default)]
+pub(crate) struct Document(pub Json);
+
+impl Field for Document {
+    fn shape() -> Shape {
+        Shape::Text
+    }
+
+    fn read(value: Json) -> Result<Self, String> {
+        match value.as_str() {
+            Some(text) if text.len() > LONGEST_DOCUMENT => {
+                Err(format!("is over the limit of {LONGEST_DOCUMENT} bytes. Shorten its long values."))
+            }
+            Some("") => Ok(Self(Json::Null)),
+            _ => Ok(Self(value)),
+        }
+    }
+
+    fn write(&self, out: &mut String) {
+        if !self.0.is_null() {
+            _ = write!(out, "{}", self.0);
+        }
+    }
+}
+
+/// Names and values: an object, that object as text, or lines of `Name: value`.
+#[derive(Clone, Default)]
+pub(crate) struct Headers(pub Vec<(String, String)>);
+
+impl Field for Headers {
+    fn shape() -> Shape {
+        Shape::Object
+    }
+
+    fn read(value: Json) -> Result<Self, String> {
+        const MOST: usize = 1000;
+        let spelled = |value: Json| if let Json::String(text) = value { text } else { value.to_string() };
+        let line = |line: &str| line.split_once(':').map(|(name, value)| (name.trim().into(), value.trim().into()));
+        let headers: Option<Vec<_>> = match Document::read(value)?.0 {
+            Json::Null => Some(Vec::new()),
+            Json::Object(fields) => Some(fields.into_iter().map(|(name, value)| (name, spelled(value))).collect()),
+            Json::String(text) => match serde_json::from_str(&text) {
+                Ok(object @ Json::Object(_)) => return Self::read(object),
+                _ => text.trim().lines().map(line).collect(),
+            },
+            _ => None,
+        };
+        let headers = headers.filter(|headers| headers.len() <= MOST);
+        headers.map(Self).ok_or_else(|| format!("takes an object of up to {MOST} names and their values."))
+    }
+
+    fn write(&self, out: &mut String) {
+        Document(if self.0.is_empty() { Json::Null } else { self.0.iter().cloned().collect() }).write(out);
     }
 }
 

@@ -18,6 +18,8 @@ pub mod search;
 
 mod request;
 
+mod check;
+
 mod call;
 
 pub mod view;

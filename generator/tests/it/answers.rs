@@ -296,8 +296,8 @@ fn guides_are_split_at_headings_and_searched() {
         &["600 requests", "!cursor"],
     );
     let tools = client.0.request("tools/list", &json!({})).unwrap()["result"].clone();
-    assert_eq!(tools["tools"].as_array().unwrap().len(), 7);
-    assert!(tools.to_string().len() <= 3000, "{}", tools.to_string().len());
+    assert_eq!(tools["tools"].as_array().unwrap().len(), 8);
+    assert!(tools.to_string().len() <= 3500, "{}", tools.to_string().len());
 }
 
 #[test]

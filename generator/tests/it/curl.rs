@@ -25,7 +25,7 @@ fn sent_by(shell: &str, answer: &str) -> String {
         .replace("{stationId}", "7");
     let mut shell = Command::new(shell);
     shell.args(["-c", &script]).current_dir(folder.path(""));
-    shell.env("API_KEY", "key 1").env("TOKEN", "token1").env("no_proxy", "127.0.0.1");
+    shell.env("API_KEY", "key 1").env("API_TOUCH_IFS_RAN", "key 1").env("TOKEN", "token1").env("no_proxy", "127.0.0.1");
     assert!(shell.output().unwrap().status.success(), "{script}");
     assert!(!folder.path("ran").exists(), "spec text was run: {script}");
     // The port and curl's boundary differ from run to run.
@@ -88,7 +88,10 @@ fn a_body_arrives_in_the_form_that_its_media_type_asks_for() {
         ("multipart/form-data: {schema: {format: binary}}".into(), "boundary="),
         ("'multipart/form-data; boundary=B': {example: '--B--'}".into(), "\r\n\r\n--B--"),
         (format!("multipart/form-data: {{schema: {{required: [a], properties: {{a: {two}}}}}}}"), "\r\n\r\n{}\r\n"),
-        (format!("application/x-www-form-urlencoded: {{schema: {{oneOf: [{two}]}}, encoding: {{z: {deep}}}}}"), "!x="),
+        (
+            format!("application/x-www-form-urlencoded: {{schema: {{oneOf: [{two}]}}, encoding: {{z: {deep}}}}}"),
+            "\r\n\r\nx=true",
+        ),
         (
             "application/json-patch+json: &a {schema: {type: object}}, application/merge-patch+json: *a".into(),
             "merge-patch+json",

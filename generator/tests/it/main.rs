@@ -23,6 +23,7 @@ mod protocol;
 mod random_marks;
 mod references;
 mod reload;
+mod requests;
 mod resources;
 mod search;
 mod support;

@@ -60,7 +60,7 @@ fn tool_schemas_are_flat_and_their_annotations_true() {
     let tools = listed["result"]["tools"].as_array().unwrap();
     assert_eq!(
         tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect::<Vec<_>>(),
-        ["search_api", "get_api", "get_schema", "list_groups", "get_overview", "reload_document"]
+        ["search_api", "get_api", "get_schema", "check_request", "list_groups", "get_overview", "reload_document"]
     );
     for tool in tools {
         assert!(

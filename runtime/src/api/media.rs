@@ -3,6 +3,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MediaKind {
     Json,
+    /// One JSON value on each line.
+    JsonLines,
     /// `application/x-www-form-urlencoded`
     Form,
     Multipart,
@@ -15,11 +17,12 @@ pub enum MediaKind {
 
 impl MediaKind {
     pub fn of(media_type: &str) -> Self {
-        match Self::essence(media_type) {
+        match &*Self::essence(media_type).to_ascii_lowercase() {
             "*/*" => Self::Any,
             "application/x-www-form-urlencoded" => Self::Form,
             essence if essence.starts_with("multipart/") => Self::Multipart,
-            essence if essence.ends_with("json") => Self::Json,
+            essence if ["ndjson", "jsonl", "jsonlines"].iter().any(|end| essence.ends_with(end)) => Self::JsonLines,
+            essence if essence.ends_with("json") || essence.contains("-json-") => Self::Json,
             essence if essence.ends_with("xml") => Self::Xml,
             essence if essence.starts_with("text/") => Self::Text,
             _ => Self::Other,

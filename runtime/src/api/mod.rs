@@ -9,4 +9,5 @@ mod template;
 pub(crate) mod uses;
 
 pub use self::media::MediaKind;
+pub(crate) use self::template::Fit;
 pub use self::template::PathTemplate;

@@ -22,6 +22,15 @@ pub(crate) fn paths(archive: &Archive) -> impl Iterator<Item = &str> {
 
 /// The operations whose templates fit `url` best, among those with `method` if any of them has it.
 pub(crate) fn best_fits(archive: &Archive, url: &str, method: Option<&str>) -> Vec<OperationId> {
+    all_fits(archive, url).best(archive, method)
+}
+
+/// The same, and after them those on the same path that a header or a body may pick instead.
+pub(crate) fn ranked_fits(archive: &Archive, url: &str, method: Option<&str>) -> Vec<OperationId> {
+    all_fits(archive, url).ranked(archive, method).into_iter().map(|(_, id)| id).collect()
+}
+
+fn all_fits(archive: &Archive, url: &str) -> Fits {
     let url = Url::split(url);
     let path = percent_decode(url.path);
     let (given, lacking) = (segments(&path), !digest::of_path(&path));
@@ -35,10 +44,10 @@ pub(crate) fn best_fits(archive: &Archive, url: &str, method: Option<&str>) -> V
             fits.add(archive, id, &url, &given[..base], fit.fixed_bytes);
         }
     }
-    fits.best(archive, method)
+    fits
 }
 
-/// The same, if variables could hold slashes, as that of a file's path does. No digest can narrow this search.
+/// The best fits, if variables could hold slashes, as that of a file's path does. No digest can narrow this search.
 pub(crate) fn loose_fits(archive: &Archive, url: &str, method: Option<&str>) -> Vec<OperationId> {
     /// In segments. No server's own path is longer.
     const LONGEST_BASE: usize = 6;
@@ -79,15 +88,15 @@ pub(crate) fn default_url(archive: &Archive, server: &Server) -> String {
     })
 }
 
-struct Url<'u> {
+pub(crate) struct Url<'u> {
     /// The scheme and host.
-    origin: &'u str,
-    path: &'u str,
-    query: &'u str,
+    pub origin: &'u str,
+    pub path: &'u str,
+    pub query: &'u str,
 }
 
 impl<'u> Url<'u> {
-    fn split(url: &'u str) -> Self {
+    pub fn split(url: &'u str) -> Self {
         let PathTemplate { path: url, query, .. } = PathTemplate::new(url);
         let first = url.split('/').next().unwrap_or(url);
         let host = url
@@ -136,19 +145,28 @@ impl Fits {
         }
     }
 
-    fn best(mut self, archive: &Archive, method: Option<&str>) -> Vec<OperationId> {
+    fn best(self, archive: &Archive, method: Option<&str>) -> Vec<OperationId> {
+        let ranked = self.ranked(archive, method);
+        ranked.iter().take_while(|(closeness, _)| *closeness == ranked[0].0).map(|&(_, id)| id).collect()
+    }
+
+    /// Those whose paths fit best, the closest first.
+    fn ranked(mut self, archive: &Archive, method: Option<&str>) -> Vec<(Closeness, OperationId)> {
         let has_method = |&(_, id): &(_, OperationId)| {
             method.is_none_or(|method| archive.row(id).method.eq_ignore_ascii_case(method))
         };
         if self.0.iter().any(has_method) {
             self.0.retain(has_method);
         }
-        let best = self.0.iter().map(|&(closeness, _)| closeness).max();
-        self.0.into_iter().filter(|&(closeness, _)| Some(closeness) == best).map(|(_, id)| id).collect()
+        let of_path = |closeness: &Closeness| (closeness.base, closeness.fixed_bytes);
+        let best = self.0.iter().map(|(closeness, _)| of_path(closeness)).max();
+        self.0.retain(|(closeness, _)| Some(of_path(closeness)) == best);
+        self.0.sort_by_key(|&(closeness, _)| std::cmp::Reverse(closeness));
+        self.0
     }
 }
 
-fn segments(path: &str) -> Vec<&str> {
+pub(crate) fn segments(path: &str) -> Vec<&str> {
     path.split('/').filter(|segment| !segment.is_empty()).collect()
 }
 

@@ -82,7 +82,7 @@ fn print(answer: Answer) -> io::Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     writeln!(io::stdout(), "{}", answer.text)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(if answer.says_no { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 fn command(bundle: &Bundle) -> Command {

@@ -25,7 +25,7 @@ fn flag(Argument { name, help, shape, is_required }: Argument, words: Option<&'s
         None => arg.value_name(name.to_uppercase()).long(kebab_case(&name)),
     };
     match shape {
-        Shape::Text => arg,
+        Shape::Text | Shape::Object => arg,
         Shape::Number { most } => {
             arg.value_name("N").value_parser(value_parser!(u32).range(1..=i64::from(most.unwrap_or(u32::MAX))))
         }

@@ -1,21 +1,25 @@
 //! Makes up a request for an operation: its credentials, its required parameters and a body.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, utf8_percent_encode};
 
 use super::sample::{Carrier, sample};
-use super::style::{joined, pairs, plain};
-use super::{Header, Piece, Request, body};
-use crate::api::PathTemplate;
+use super::style::{Pair, UNRESERVED, pairs, plain};
+use super::{Body, Header, Piece, Request, body, credentials};
 use crate::api::route::default_url;
+use crate::api::{MediaKind, PathTemplate};
 use crate::model::{Archive, Details, Facet, Location, Mechanism, Operation, Parameter, Server, Style, http_scheme};
 use crate::prose::printable;
+use crate::tree::Tree;
 
-pub(crate) const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 /// What may also stand bare in a query.
 const IN_QUERY: &AsciiSet =
     &UNRESERVED.remove(b',').remove(b':').remove(b'/').remove(b'@').remove(b'$').remove(b'[').remove(b']');
 /// What cannot stand bare anywhere in a URL.
 const IN_URL: &AsciiSet = &percent_encoding::CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
+/// What `allowReserved` still leaves to encode.
+const IF_RESERVED: &AsciiSet = &IN_URL.add(b'#').add(b'&').add(b'+').add(b'{').add(b'}');
+/// What would end a cookie's value.
+const IN_COOKIE: &AsciiSet = &IN_URL.add(b';').add(b',').add(b'\\');
 
 struct Builder<'a> {
     archive: &'a Archive,
@@ -35,20 +39,28 @@ pub(crate) fn sample_request(archive: &Archive, operation: &Operation<'_>, detai
         builder.claim(Location::Query, pair.split('=').next().unwrap_or(pair));
     }
     let content = details.body.map(|id| archive.get(id).content).unwrap_or_default();
-    if !content.is_empty() {
-        builder.claim(Location::Header, "Content-Type");
-    }
     builder.credentials(details);
     for parameter in details.parameters.iter().map(|&id| archive.get(id)) {
-        if parameter.required && builder.claim(parameter.location, parameter.name) {
+        // One media type is all that such a parameter adds to those of the body.
+        let is_of_body = !content.is_empty() && parameter.name.eq_ignore_ascii_case("Content-Type");
+        let is_due = !is_of_body || parameter.schema.is_some_and(|id| archive.get(id).values.len() == 1);
+        if parameter.required && is_due && builder.claim(parameter.location, parameter.name) {
             builder.parameter(&parameter);
         }
     }
     if let Some((content_type, body)) = body::sample_body(archive, operation, &content) {
         if let Some(content_type) = content_type {
-            builder.send(Location::Header, "Content-Type", Piece::Text(content_type.to_owned()));
+            builder.header_unless_sent("Content-Type", &content_type);
         }
         builder.request.body = body;
+    }
+    match builder.request.body {
+        Some(Body::Json(_)) => builder.accept(details),
+        // Some servers answer 411 without it, and curl adds none.
+        None if ["POST", "PUT", "PATCH"].contains(&operation.method) => {
+            builder.header_unless_sent("Content-Length", "0")
+        }
+        _ => {}
     }
     builder.request.url.push(Piece::Text(builder.path));
     builder.request
@@ -71,8 +83,15 @@ fn base_url(archive: &Archive, details: &Details) -> Vec<Piece> {
     match url.strip_prefix("//") {
         Some(rest) => vec![Piece::Text(format!("https://{rest}"))],
         None if is_host => vec![Piece::Text(url)],
-        None if url.is_empty() || url.starts_with(['/', '{']) => vec![Piece::Variable("BASE_URL"), Piece::Text(url)],
-        None => vec![Piece::Variable("BASE_URL"), Piece::Text(format!("/{}", url.trim_start_matches("./")))],
+        None if url.starts_with('{')
+            && !url.contains("://")
+            && url.split('/').next().is_some_and(|first| first.ends_with('}')) =>
+        {
+            vec![Piece::variable("BASE_URL"), Piece::Text(url[url.find('/').unwrap_or(url.len())..].to_owned())]
+        }
+        None if url.starts_with('{') => vec![Piece::Text(url)],
+        None if url.is_empty() || url.starts_with('/') => vec![Piece::variable("BASE_URL"), Piece::Text(url)],
+        None => vec![Piece::variable("BASE_URL"), Piece::Text(format!("/{}", url.trim_start_matches("./")))],
     }
 }
 
@@ -85,31 +104,62 @@ impl Builder<'_> {
         is_new
     }
 
-    /// Sends a name and a value in a header, a cookie or the query.
-    fn send(&mut self, location: Location, name: &str, value: Piece) {
+    /// Sends a name and a value in a header, a cookie or the query. The value is spelled for that place already.
+    fn send(&mut self, location: Location, name: &str, value: Vec<Piece>) {
         // A line break would start another header.
-        let spelled = |text: &str| match location {
-            Location::Query => utf8_percent_encode(text, IN_QUERY).to_string(),
-            _ => printable(text).into_owned(),
-        };
-        let value = if let Piece::Text(text) = value { Piece::Text(spelled(&text)) } else { value };
+        let printed = printable(name).into_owned();
         match location {
-            Location::Query => self.request.query.push((spelled(name), value)),
-            Location::Cookie => self.request.headers.push(Header::Cookie(spelled(name), value)),
-            _ => self.request.headers.push(Header::Field(spelled(name), vec![value])),
+            Location::Query => {
+                let name = Piece::Text(format!("{}=", utf8_percent_encode(name, IN_QUERY)));
+                self.request.query.push([vec![name], value].concat());
+            }
+            Location::Cookie => self.request.headers.push(Header::Cookie(printed, value)),
+            _ => self.request.headers.push(Header::Field(printed, value)),
+        }
+    }
+
+    fn send_pair(&mut self, location: Location, pair: &Pair, allows_reserved: bool) {
+        let text = match location {
+            Location::Query => pair.encoded(if allows_reserved { IF_RESERVED } else { IN_QUERY }),
+            Location::Cookie => pair.encoded(IN_COOKIE),
+            _ => printable(&pair.value()).into_owned(),
+        };
+        self.send(location, &pair.name, vec![Piece::Text(text)]);
+    }
+
+    fn header_unless_sent(&mut self, name: &str, value: &str) {
+        let is_sent = |header: &Header| matches!(header, Header::Field(own, _) if own.eq_ignore_ascii_case(name));
+        if !self.request.headers.iter().any(is_sent) {
+            self.send_pair(Location::Header, &Pair::one(name, value.to_owned()), false);
+        }
+    }
+
+    /// curl's `--json` asks for JSON, which is wrong where success is something else.
+    fn accept(&mut self, details: &Details) {
+        let archive = self.archive;
+        let successes = details.responses.iter().filter(|(status, _)| archive.key(*status).starts_with('2'));
+        let produced: Vec<&str> =
+            successes.flat_map(|&(_, id)| archive.get(id).content).map(|media| archive.key(media.media_type)).collect();
+        let takes_json =
+            |own: &&str| own.contains('*') || MediaKind::essence(own).eq_ignore_ascii_case("application/json");
+        if let Some(first) = produced.first().filter(|_| !produced.iter().any(takes_json)) {
+            self.header_unless_sent("Accept", first);
         }
     }
 
     fn credentials(&mut self, details: &Details) {
         let archive = self.archive;
         let security = archive.get(details.security).unwrap_or_default();
-        let requirement = security.iter().find(|requirement| !requirement.is_empty());
-        let mut keys = ["API_KEY", "API_KEY_2", "API_KEY_3"].into_iter().cycle();
-        for credential in requirement.into_iter().flatten() {
-            let word = match archive.get(credential.scheme).mechanism {
+        let schemes: Vec<_> =
+            credentials::preferred(archive, &security).iter().map(|one| archive.get(one.scheme)).collect();
+        let keys = schemes.iter().filter(|scheme| matches!(scheme.mechanism, Mechanism::ApiKey { .. })).count();
+        for scheme in &schemes {
+            let word = match scheme.mechanism {
                 Mechanism::ApiKey { location, name } => {
                     if self.claim(location, archive.text(name)) {
-                        self.send(location, archive.text(name), Piece::Variable(keys.next().unwrap_or_default()));
+                        let value =
+                            credentials::key_value(archive.text(name), archive.text(scheme.description), keys == 1);
+                        self.send(location, archive.text(name), value);
                     }
                     continue;
                 }
@@ -127,7 +177,7 @@ impl Builder<'_> {
             self.request.headers.push(match word {
                 "Basic" | "Digest" => Header::Login { is_digest: word == "Digest" },
                 _ => {
-                    let value = vec![Piece::Text(format!("{} ", printable(word))), Piece::Variable("TOKEN")];
+                    let value = vec![Piece::Text(format!("{} ", printable(word))), Piece::variable("TOKEN")];
                     Header::Field("Authorization".into(), value)
                 }
             });
@@ -136,7 +186,13 @@ impl Builder<'_> {
 
     fn parameter(&mut self, parameter: &Parameter<'_>) {
         let archive = self.archive;
-        let value = sample(archive, &parameter.examples, parameter.schema, Carrier::Text).opened();
+        let media_kind = parameter.media_type.map(|id| MediaKind::of(archive.key(id)));
+        let carrier = match parameter.serialization.map(|how| how.style) {
+            _ if media_kind == Some(MediaKind::Json) => Carrier::Json,
+            Some(Style::DeepObject) => Carrier::DeepForm,
+            _ => Carrier::Text,
+        };
+        let value = sample(archive, &parameter.examples, parameter.schema, carrier).opened();
         let schema = parameter.schema.map(|id| archive.get(id)).unwrap_or_default();
         let is_fixed = schema.values.len() == 1 || schema.facet(Facet::Default).is_some();
         let is_made_up = !is_fixed
@@ -150,8 +206,21 @@ impl Builder<'_> {
                 // An example id would pass for a real one, so only a value that is always right goes in.
                 let text = match parameter.serialization.map(|how| how.style) {
                     Some(Style::Label) => format!(".{placeholder}"),
+                    Some(Style::Matrix)
+                        if parameter.serialization.is_some_and(|how| how.explode)
+                            && !matches!(value, Tree::Text(_) | Tree::Literal(_)) =>
+                    {
+                        let spell = |pair: &Pair| {
+                            format!(";{}={}", utf8_percent_encode(&pair.name, UNRESERVED), pair.encoded(UNRESERVED))
+                        };
+                        pairs(parameter.name, value, None).iter().map(spell).collect()
+                    }
                     Some(Style::Matrix) => format!(";{}={placeholder}", parameter.name),
-                    None if is_fixed => utf8_percent_encode(&joined(value, None), UNRESERVED).to_string(),
+                    None if is_fixed => Pair::new("", value, None).encoded(if parameter.allows_reserved {
+                        IF_RESERVED
+                    } else {
+                        UNRESERVED
+                    }),
                     _ => return,
                 };
                 if !text.is_empty() {
@@ -161,20 +230,33 @@ impl Builder<'_> {
             // A server acts on these, so a made-up value would fail the call.
             Location::Header if is_made_up && (is_named("Accept") || is_named("Content-Type")) => {}
             Location::Header if is_made_up && is_named("Authorization") => {
-                self.send(Location::Header, parameter.name, Piece::Variable("AUTHORIZATION"));
+                self.send(Location::Header, parameter.name, vec![Piece::variable("AUTHORIZATION")]);
             }
-            location if parameter.media_type.is_some() && location != Location::QueryString => {
-                self.send(location, parameter.name, Piece::Text(plain(value)));
+            Location::QueryString => match value {
+                Tree::Map(fields) if media_kind != Some(MediaKind::Json) => {
+                    for pair in fields.into_iter().flat_map(|(name, value)| pairs(name, value, None)) {
+                        self.send_pair(Location::Query, &pair, false);
+                    }
+                }
+                whole => self.request.query.push(vec![Piece::Text(Pair::one("", plain(whole)).encoded(UNRESERVED))]),
+            },
+            Location::Unknown => {}
+            location if media_kind.is_some() => {
+                self.send_pair(location, &Pair::one(parameter.name, plain(value)), false)
             }
-            Location::Query | Location::QueryString => {
-                for (name, value) in pairs(parameter.name, value, parameter.serialization) {
-                    self.send(Location::Query, &name, Piece::Text(value));
+            // An example may show the query as it is sent.
+            Location::Query if matches!(&value, Tree::Text(text) if text.starts_with(&format!("{}=", parameter.name))) =>
+            {
+                self.request.query.push(vec![Piece::Text(Pair::one("", plain(value)).encoded(IN_URL))]);
+            }
+            Location::Header => {
+                self.send_pair(Location::Header, &Pair::new(parameter.name, value, parameter.serialization), false);
+            }
+            location => {
+                for pair in pairs(parameter.name, value, parameter.serialization) {
+                    self.send_pair(location, &pair, parameter.allows_reserved);
                 }
             }
-            Location::Header | Location::Cookie => {
-                self.send(parameter.location, parameter.name, Piece::Text(joined(value, parameter.serialization)))
-            }
-            Location::Unknown => {}
         }
     }
 }

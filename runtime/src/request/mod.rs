@@ -2,7 +2,11 @@
 
 mod body;
 mod build;
+mod credentials;
+pub(crate) mod example;
+mod pattern;
 pub(crate) mod sample;
+mod scalar;
 pub(crate) mod shell;
 pub(crate) mod style;
 
@@ -12,7 +16,13 @@ pub(crate) use self::build::sample_request;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Piece {
     Text(String),
-    Variable(&'static str),
+    Variable(String),
+}
+
+impl Piece {
+    pub fn variable(name: &str) -> Self {
+        Self::Variable(name.to_owned())
+    }
 }
 
 #[derive(Debug, Default)]
@@ -20,8 +30,8 @@ pub(crate) struct Request {
     pub method: String,
     /// Up to its query, and percent-encoded.
     pub url: Vec<Piece>,
-    /// Names and values, percent-encoded.
-    pub query: Vec<(String, Piece)>,
+    /// What stands between one `&` and the next, percent-encoded.
+    pub query: Vec<Vec<Piece>>,
     pub headers: Vec<Header>,
     pub body: Option<Body>,
 }
@@ -29,7 +39,7 @@ pub(crate) struct Request {
 #[derive(Debug)]
 pub(crate) enum Header {
     Field(String, Vec<Piece>),
-    Cookie(String, Piece),
+    Cookie(String, Vec<Piece>),
     /// A user's name and password.
     Login {
         is_digest: bool,
@@ -42,8 +52,7 @@ pub(crate) enum Header {
 pub(crate) enum Body {
     /// As `application/json`.
     Json(Content),
-    /// Names and values, not yet percent-encoded.
-    Form(Vec<(String, String)>),
+    Form(Vec<style::Pair>),
     Multipart(Vec<Part>),
     /// As its `Content-Type` header says.
     Raw {

@@ -1,14 +1,24 @@
 //! Makes up the smallest value that a schema accepts, from the spec's own examples where it has them.
 
+use super::example::{first_usable, is_short, schema_of};
+use super::scalar::{bound, scalar};
+use super::style::plain;
 use crate::api::members::{fields, has_content};
-use crate::model::{Archive, ChoiceKind, Direction, Example, Facet, Field, Rule, Schema, SchemaId, StructureId, Types};
-use crate::store::{Content, KeyId, ValueId};
+use crate::model::{
+    Archive, ChoiceKind, Direction, Example, Facet, Field, Rule, Schema, SchemaId, Structure, StructureId, Types,
+};
+use crate::store::KeyId;
 use crate::tree::{Entries, Tree, set};
 
 /// What stands for the contents of a file.
 pub(crate) const FILE: &str = "@FILE";
-/// A longer example costs more than it tells.
-const LONGEST_EXAMPLE: usize = 400;
+/// How many structures one sample may enter, how many items a list may have, and how many places a tuple.
+const MOST_STRUCTURES: u32 = 120;
+const MOST_ITEMS: usize = 4;
+const MOST_PLACES: usize = 16;
+/// How deep a field is added only to show something, and how deep only because a form cannot say `{}`.
+const DEEPEST_SHOWN: usize = 3;
+const DEEPEST_IN_FORM: usize = 8;
 
 /// How a value is sent.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +27,8 @@ pub(crate) enum Carrier {
     Json,
     /// As `a[b][c]=v`, which cannot say that an object is empty.
     DeepForm,
+    /// As the parts of a multipart body, where a field of no type is a file.
+    Parts,
     Text,
 }
 
@@ -27,16 +39,11 @@ pub(crate) fn sample<'a>(
     schema: Option<SchemaId>,
     carrier: Carrier,
 ) -> Tree<'a> {
-    let mut sampler = Sampler { archive, carrier, open: Vec::new(), is_in_field: false, fuel: 60 };
-    let schema = schema.map(|id| archive.get(id)).unwrap_or_default();
-    let given = sampler.first_usable(examples.iter().filter_map(|example| example.value), &schema);
+    let mut sampler = Sampler { archive, carrier, open: Vec::new(), fuel: MOST_STRUCTURES };
+    let schema = schema_of(archive, schema);
+    let given =
+        first_usable(archive, examples.iter().filter_map(|example| example.value), &schema, carrier == Carrier::Json);
     given.unwrap_or_else(|| sampler.value(&schema))
-}
-
-/// Whether an example is fit for a curl command.
-pub(crate) fn is_short(archive: &Archive, example: ValueId) -> bool {
-    let value = archive.value(example);
-    value.content() != Content::Null && Tree::Source(value).compact(LONGEST_EXAMPLE).is_some()
 }
 
 pub(crate) fn is_file(archive: &Archive, schema: &Schema) -> bool {
@@ -48,166 +55,218 @@ struct Sampler<'a> {
     archive: &'a Archive,
     carrier: Carrier,
     open: Vec<StructureId>,
-    is_in_field: bool,
     /// How many more structures may be entered.
     fuel: u32,
 }
 
 impl<'a> Sampler<'a> {
-    fn first_usable(&self, examples: impl Iterator<Item = ValueId>, schema: &Schema) -> Option<Tree<'a>> {
-        let has_fields = || schema.structure.is_some_and(|id| self.archive.row(id).field_count > 0);
-        let is_never_text =
-            || if schema.types == Types::ANY { has_fields() } else { !schema.types.intersects(Types::STRING) };
-        examples.filter(|&id| is_short(self.archive, id)).find_map(|id| match self.archive.value(id).content() {
-            // Authors quote JSON by mistake. Sent so, it would arrive as a string.
-            Content::String(text) if self.carrier == Carrier::Json && is_never_text() => {
-                let is_json = text.parse::<serde_json::Value>().is_ok_and(|value| !value.is_string());
-                is_json.then(|| Tree::literal(text.lines().map(str::trim).collect::<String>()))
-            }
-            _ => Some(self.example(id, schema)),
-        })
-    }
-
-    /// An example as a request may carry it: without read-only fields, and a string where the type says so.
-    fn example(&self, id: ValueId, schema: &Schema) -> Tree<'a> {
-        let value = self.archive.value(id);
-        let structure =
-            schema.structure.map(|id| (id, self.archive.row(id))).filter(|(_, structure)| structure.directional);
-        match (value.content(), structure) {
-            (Content::Number(text), _) if schema.types == Types::STRING => Tree::text(text),
-            (Content::Object, Some((structure, _))) => {
-                let choices = self.archive.row(structure).choices;
-                let variants = choices
-                    .iter()
-                    .flat_map(|choice| self.archive.get(choice.variants))
-                    .filter_map(|variant| self.archive.get(variant.schema).structure);
-                let fields: Vec<_> =
-                    [structure].into_iter().chain(variants.take(32)).flat_map(|id| fields(self.archive, id)).collect();
-                let entry = |(key, child): (_, crate::store::Value<'a>)| {
-                    let schema = fields
-                        .iter()
-                        .find(|field| field.name == key)
-                        .and_then(|field| field.schema)
-                        .map(|id| self.archive.get(id))
-                        .unwrap_or_default();
-                    (schema.direction != Direction::Response)
-                        .then(|| (self.archive.key(key), self.example(child.id(), &schema)))
-                };
-                Tree::Map(value.keyed_entries().filter_map(entry).collect())
-            }
-            (Content::Array, Some((_, structure))) => {
-                let items = structure.items.map(|id| self.archive.get(id)).unwrap_or_default();
-                Tree::List(value.items().map(|item| self.example(item.id(), &items)).collect())
-            }
-            _ => Tree::Source(value),
-        }
-    }
-
     fn value(&mut self, schema: &Schema) -> Tree<'a> {
-        if is_file(self.archive, schema) {
+        let archive = self.archive;
+        let is_untyped = schema.types == Types::ANY && schema.values.is_empty() && schema.structure.is_none();
+        let is_raw_part = self.carrier == Carrier::Parts && is_untyped && self.is_at_part();
+        if (is_file(archive, schema) && self.carrier != Carrier::Json)
+            || (is_raw_part && schema.facet(Facet::Example).is_none())
+        {
             return Tree::text(FILE);
         }
-        let given = [schema.facet(Facet::Example), schema.facet(Facet::Default)]
-            .into_iter()
-            .flatten()
-            .chain(schema.values.iter().copied());
-        if let Some(value) = self.first_usable(given, schema) {
+        let given = [Facet::Example, Facet::Default].into_iter().filter_map(|facet| schema.facet(facet));
+        if let Some(value) =
+            first_usable(archive, given.chain(schema.values.iter().copied()), schema, self.carrier == Carrier::Json)
+        {
             return value;
         }
         if let Some(id) = schema.structure.filter(|id| !self.open.contains(id) && self.fuel > 0) {
             self.fuel -= 1;
             self.open.push(id);
-            let value = self.structure(id);
+            let value = self.structure(id, schema);
             self.open.pop();
-            if let Some(Tree::List(items)) = &value {
-                let count = self
-                    .archive
-                    .text(schema.facet(Facet::MinItems))
-                    .parse()
-                    .unwrap_or(1)
-                    .clamp(1, if self.open.len() < 2 { 4 } else { 1 })
-                    .max(items.len());
-                return Tree::List(items.iter().cycle().take(count).cloned().collect());
-            }
             if let Some(value) = value {
                 return value;
             }
         }
-        self.scalar(schema)
+        if self.carrier == Carrier::Parts && schema.types == Types::ARRAY && self.is_at_part() {
+            return Tree::List(vec![Tree::text(FILE)]);
+        }
+        scalar(archive, schema)
     }
 
-    fn field(&mut self, schema: &Schema) -> Tree<'a> {
-        let outer = std::mem::replace(&mut self.is_in_field, true);
-        let value = self.value(schema);
-        self.is_in_field = outer;
-        value
+    /// Whether the value at hand is a field of the body itself, or an item of one.
+    fn is_at_part(&self) -> bool {
+        self.open.len() == 1 || (self.open.len() == 2 && self.archive.row(self.open[1]).items.is_some())
     }
 
-    fn structure(&mut self, id: StructureId) -> Option<Tree<'a>> {
-        let archive = self.archive;
-        let structure = archive.row(id);
-        let places = structure.rules.iter().filter(|(rule, _)| matches!(rule, Rule::Position(_)));
-        let tuple: Vec<_> = places.take(16).map(|&(_, id)| self.field(&archive.get(id))).collect();
-        if !tuple.is_empty() {
-            return Some(Tree::List(tuple));
+    fn structure(&mut self, id: StructureId, schema: &Schema) -> Option<Tree<'a>> {
+        let (archive, structure) = (self.archive, self.archive.row(id));
+        let may_be = |types| schema.types == Types::ANY || schema.types.intersects(types);
+        if let Some(items) = self.items(&structure, schema).filter(|_| may_be(Types::ARRAY)) {
+            return Some(Tree::List(items));
         }
-        if let Some(items) = structure.items {
-            return Some(Tree::List(vec![self.value(&archive.get(items))]));
-        }
-        let mut entries: Entries<'a> = Vec::new();
-        let fields = fields(archive, id);
-        let schema_of = |id: Option<SchemaId>| id.map(|id| archive.get(id)).unwrap_or_default();
-        for field in fields.iter().filter(|field| field.required) {
-            let schema = schema_of(field.schema);
-            if schema.direction != Direction::Response {
-                entries.push((archive.key(field.name), self.field(&schema)));
-            }
-        }
+        let fields = if may_be(Types::OBJECT) { fields(archive, id) } else { Vec::new() };
+        let mut entries = Entries::new();
+        self.add_required(&fields, &fields, &mut entries);
         if let Some(tag) = structure.tag.map(|id| archive.get(id)) {
-            set(&mut entries, tag.field, Tree::text(tag.value));
-        }
-        if entries.is_empty() && structure.choices.is_empty() {
-            entries.extend(self.stand_in(&fields).map(|(name, schema)| (archive.key(name), self.field(&schema))));
+            set(&mut entries, tag.field, self.tag(&fields, tag.field, tag.value));
         }
         for choice in &structure.choices {
             let variants = archive.get(choice.variants);
             let first = variants.iter().find(|variant| !self.is_blank(variant.schema)).or(variants.first());
-            let needs_tag = entries.iter().any(|&(name, _)| name == archive.text(choice.discriminator));
+            let discriminator = archive.text(choice.discriminator);
+            let needs_tag = entries.iter().any(|&(name, _)| name == discriminator);
             let is_due = choice.kind != ChoiceKind::Subtypes || self.open.len() == 1 || needs_tag;
             let Some(variant) = first.filter(|_| is_due) else { continue };
-            let chosen = self.value(&archive.get(variant.schema)).opened();
-            let Tree::Map(more) = chosen else {
-                if structure.field_count == 0 {
-                    return Some(chosen);
-                }
-                continue;
-            };
-            for (name, value) in more {
-                // A variant may only require a field that its parent describes.
-                let described = fields.iter().find(|field| {
-                    archive.key(field.name) == name && matches!(&value, Tree::Map(none) if none.is_empty())
-                });
-                let value = described.map_or(value, |field| self.field(&schema_of(field.schema)));
-                set(&mut entries, name, value);
+            let chosen = archive.get(variant.schema);
+            let own = chosen.structure.map(|id| self::fields(archive, id)).unwrap_or_default();
+            match self.value(&chosen).opened() {
+                Tree::Map(more) if may_be(Types::OBJECT) => self.add_variant(more, &own, &fields, &mut entries),
+                Tree::Map(_) => continue,
+                other if fields.is_empty() => return Some(other),
+                _ => continue,
             }
             if let Some(&tag) = variant.tags.first() {
-                set(&mut entries, archive.text(choice.discriminator), Tree::text(tag));
+                set(&mut entries, discriminator, self.tag(&[own, fields.clone()].concat(), discriminator, tag));
             }
         }
-        (structure.field_count > 0 || !structure.choices.is_empty()).then_some(Tree::Map(entries))
+        self.add_conditional(&structure, &fields, &mut entries);
+        if entries.is_empty() && structure.choices.is_empty() {
+            entries
+                .extend(self.stand_in(&fields, schema).map(|(name, schema)| (archive.key(name), self.value(&schema))));
+        }
+        if entries.is_empty()
+            && structure.map_values.is_some()
+            && (self.open.len() == 1 || schema.facet(Facet::MinProperties).is_some())
+        {
+            entries.push(("key", self.value(&schema_of(archive, structure.map_values))));
+        }
+        (may_be(Types::OBJECT) && !(entries.is_empty() && fields.is_empty() && structure.choices.is_empty()))
+            .then_some(Tree::Map(entries))
+    }
+
+    fn items(&mut self, structure: &Structure, schema: &Schema) -> Option<Vec<Tree<'a>>> {
+        let archive = self.archive;
+        let places = structure.rules.iter().filter(|(rule, _)| matches!(rule, Rule::Position(_)));
+        let tuple: Vec<_> = places.take(MOST_PLACES).map(|&(_, id)| self.value(&archive.get(id))).collect();
+        if !tuple.is_empty() {
+            return Some(tuple);
+        }
+        let item = archive.get(structure.items?);
+        let least = bound(archive, schema, Facet::MinItems).unwrap_or(0.0) as usize;
+        // A list of what is being made, or of nothing, ends here.
+        if least == 0
+            && (item.structure.is_some_and(|id| self.open.contains(&id))
+                || bound(archive, schema, Facet::MaxItems) == Some(0.0))
+        {
+            return Some(Vec::new());
+        }
+        let count = least.clamp(1, if self.open.len() <= DEEPEST_SHOWN { MOST_ITEMS } else { 1 });
+        if count > 1 && item.values.len() >= count {
+            return Some(item.values[..count].iter().map(|&id| Tree::Source(archive.value(id))).collect());
+        }
+        let first = self.value(&item).opened();
+        let is_unique = schema.facet(Facet::UniqueItems).is_some();
+        let nth = |at: usize| match &first {
+            Tree::Text(text) if is_unique && at > 0 => Tree::text(format!("{text}{at}")),
+            Tree::Literal(text) if is_unique => {
+                text.parse::<i64>().map_or(first.clone(), |number| Tree::literal(number.saturating_add(at as i64)))
+            }
+            _ => first.clone(),
+        };
+        Some((0..count).map(nth).collect())
+    }
+
+    /// Adds those of `wanted` that are required. One that is only named there is described among `fields`.
+    fn add_required(&mut self, wanted: &[Field], fields: &[Field], entries: &mut Entries<'a>) {
+        for field in wanted.iter().filter(|field| field.required) {
+            let described = || fields.iter().find(|other| other.name == field.name)?.schema;
+            let (name, schema) =
+                (self.archive.key(field.name), schema_of(self.archive, field.schema.or_else(described)));
+            if schema.direction != Direction::Response
+                && (std::ptr::eq(wanted, fields) || entries.iter().all(|entry| entry.0 != name))
+            {
+                entries.push((name, self.value(&schema)));
+            }
+        }
+    }
+
+    /// Lays a variant's sample over its parent's. `own` are the variant's fields.
+    fn add_variant(&mut self, more: Entries<'a>, own: &[Field], fields: &[Field], entries: &mut Entries<'a>) {
+        let archive = self.archive;
+        for (name, value) in more {
+            // A variant may only require a field that its parent describes.
+            let is_empty = matches!(&value, Tree::Map(none) if none.is_empty());
+            let described = fields.iter().find(|field| is_empty && archive.key(field.name) == name);
+            let value = described.map_or(value, |field| self.value(&schema_of(archive, field.schema)));
+            set(entries, name, value);
+        }
+        // It may also narrow a field that only its parent requires.
+        for field in own.iter().filter(|field| !field.required) {
+            let (name, schema) = (archive.key(field.name), schema_of(archive, field.schema));
+            if !schema.values.is_empty() && entries.iter().any(|entry| entry.0 == name) {
+                set(entries, name, self.value(&schema));
+            }
+        }
+    }
+
+    /// Adds what `then` or `else` requires, whichever applies, and what the fields that are there depend on.
+    fn add_conditional(&mut self, structure: &Structure, fields: &[Field], entries: &mut Entries<'a>) {
+        let archive = self.archive;
+        let fields_of =
+            |id| archive.get::<SchemaId>(id).structure.map(|id| self::fields(archive, id)).unwrap_or_default();
+        let mut holds = false;
+        for &(rule, id) in &structure.rules {
+            let applies = match rule {
+                Rule::Keyword(keyword) if archive.key(keyword) == "if" => {
+                    holds = fields_of(id).iter().all(|field| self.meets(field, entries));
+                    false
+                }
+                Rule::Keyword(keyword) => archive.key(keyword) == if holds { "then" } else { "else" },
+                Rule::WhenPresent(name) => entries.iter().any(|entry| entry.0 == archive.key(name)),
+                Rule::Position(_) | Rule::KeysMatching(_) => false,
+            };
+            if applies {
+                self.add_required(&fields_of(id), fields, entries);
+            }
+        }
+    }
+
+    /// Whether the sample so far has what a condition asks of one field.
+    fn meets(&self, field: &Field, entries: &Entries<'a>) -> bool {
+        let Some((_, value)) = entries.iter().find(|entry| entry.0 == self.archive.key(field.name)) else {
+            return !field.required;
+        };
+        let values = schema_of(self.archive, field.schema).values;
+        values.is_empty() || values.iter().any(|&id| self.archive.text(id) == plain(value.clone()))
+    }
+
+    /// A discriminator's value. A mapping has it as a string, whatever the type of its field.
+    fn tag(&self, fields: &[Field], name: &str, value: &'a str) -> Tree<'a> {
+        let field = fields.iter().find(|field| self.archive.key(field.name) == name && field.schema.is_some());
+        let schema = schema_of(self.archive, field.and_then(|field| field.schema));
+        let listed = schema.values.iter().find(|&&id| self.archive.text(id) == value).or(schema.values.first());
+        let is_literal = schema.types != Types::ANY
+            && !schema.types.intersects(Types::STRING)
+            && value.parse::<serde_json::Value>().is_ok();
+        match listed {
+            Some(&id) => Tree::Source(self.archive.value(id)),
+            None if is_literal => Tree::literal(value),
+            None => Tree::text(value),
+        }
     }
 
     /// The field to send for an object that requires none.
-    fn stand_in(&self, fields: &[Field]) -> Option<(KeyId, Schema)> {
+    fn stand_in(&self, fields: &[Field], object: &Schema) -> Option<(KeyId, Schema)> {
         let archive = self.archive;
-        let all = fields.iter().map(|field| (field.name, field.schema.map(|id| archive.get(id)).unwrap_or_default()));
-        let mut writable = all.filter(|(_, schema)| schema.direction != Direction::Response && !schema.deprecated);
-        if self.carrier == Carrier::DeepForm && self.is_in_field && self.open.len() < 8 {
-            return writable.min_by_key(|(_, schema)| schema.structure.is_some());
+        let all = fields.iter().map(|field| (field.name, schema_of(archive, field.schema)));
+        let writable = all.filter(|(_, schema)| schema.direction != Direction::Response && !schema.deprecated);
+        let plainest = || writable.clone().min_by_key(|(_, schema)| schema.structure.is_some());
+        if (self.carrier == Carrier::DeepForm && self.open.len() < DEEPEST_IN_FORM)
+            || object.facet(Facet::MinProperties).is_some()
+        {
+            return plainest();
         }
         // An empty body shows nothing, so take a wrapper's only field, or the first with a short example.
         let has_example = |schema: &Schema| schema.facet(Facet::Example).is_some_and(|id| is_short(archive, id));
-        (self.open.len() < 3).then(|| writable.find(|(_, schema)| fields.len() == 1 || has_example(schema)))?
+        let telling = || writable.clone().find(|(_, schema)| fields.len() == 1 || has_example(schema));
+        (self.open.len() < DEEPEST_SHOWN).then(telling)?.or_else(|| (self.open.len() == 1).then(plainest)?)
     }
 
     /// Whether a schema says nothing to make a value from.
@@ -216,51 +275,5 @@ impl<'a> Sampler<'a> {
         let is_untyped = schema.types == Types::ANY && schema.values.is_empty();
         schema.types == Types::NULL
             || (is_untyped && schema.structure.is_none_or(|id| !has_content(&self.archive.row(id))))
-    }
-
-    fn scalar(&self, schema: &Schema) -> Tree<'a> {
-        let bound = |facet| self.archive.text(schema.facet(facet)).parse::<f64>().ok();
-        if schema.types.intersects(Types::STRING) {
-            Tree::text(match self.archive.text(schema.facet(Facet::Format)) {
-                "date-time" => "2030-01-01T00:00:00Z",
-                "date" => "2030-01-01",
-                "uuid" => "00000000-0000-4000-8000-000000000000",
-                "email" => "user@example.com",
-                "uri" | "url" => "https://example.com",
-                _ => {
-                    let length = bound(Facet::MinLength)
-                        .unwrap_or(0.0)
-                        .clamp(6.0, 64.0)
-                        .min(bound(Facet::MaxLength).unwrap_or(64.0));
-                    return Tree::text("string".chars().cycle().take(length as usize).collect::<String>());
-                }
-            })
-        } else if schema.types.intersects(Types::INTEGER) || schema.types.intersects(Types::NUMBER) {
-            let (above, below) = (
-                bound(Facet::ExclusiveMinimum).unwrap_or(f64::MIN),
-                bound(Facet::ExclusiveMaximum).unwrap_or(f64::MAX),
-            );
-            let (least, most) = (bound(Facet::Minimum).unwrap_or(above), bound(Facet::Maximum).unwrap_or(below));
-            let step = bound(Facet::MultipleOf).filter(|step| *step > 0.0).unwrap_or(1.0);
-            let on_step = |near: f64| (near / step).ceil() * step;
-            let tries = [
-                on_step(1.0),
-                on_step(least),
-                on_step(least) + step,
-                -on_step(-most),
-                -on_step(-most) - step,
-                least.midpoint(most),
-            ];
-            let fits =
-                |value: &f64| (least..=most).contains(value) && *value > above && *value < below && value.abs() < 1e18;
-            // Adding zero turns -0 into 0.
-            Tree::literal(tries.into_iter().find(fits).unwrap_or(1.0) + 0.0)
-        } else if schema.types.intersects(Types::BOOLEAN) {
-            Tree::literal(true)
-        } else if schema.types.intersects(Types::ARRAY) {
-            Tree::List(Vec::new())
-        } else {
-            Tree::Map(Vec::new())
-        }
     }
 }

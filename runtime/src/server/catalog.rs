@@ -62,6 +62,7 @@ fn input_schema(arguments: Vec<Argument>) -> JsonObject {
         }
         let schema = match shape {
             Shape::Text => json!({ "type": "string" }),
+            Shape::Object => json!({ "type": "object" }),
             Shape::Number { most: Some(most) } => json!({ "type": "integer", "minimum": 1, "maximum": most }),
             Shape::Number { most: None } => json!({ "type": "integer" }),
             Shape::OneOf(names) => json!({ "type": "string", "enum": names }),

@@ -55,7 +55,7 @@ impl Handler {
         let (result, json) = tokio::task::spawn_blocking(move || live.reload()).await.map_err(|_| fault())?;
         let is_error = result.is_err();
         let (Ok(text) | Err(text)) = result;
-        let mut answer = Answer { text, structured: None, is_error };
+        let mut answer = Answer { text, says_no: false, structured: None, is_error };
         if self.formats.tool_format == ToolFormat::Json {
             if !answer.is_error {
                 answer.text = format!("{json:#}");

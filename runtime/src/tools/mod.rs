@@ -1,5 +1,6 @@
 //! The tools, one to a file. To add one, write its `Call` and its `Tool`, and list it in `TOOLS`.
 
+mod check_request;
 mod get_api;
 mod get_guide;
 mod get_overview;
@@ -20,6 +21,7 @@ pub(crate) const TOOLS: &[Definition] = &[
     Definition::of::<search_api::SearchApi>(),
     Definition::of::<get_api::GetApi>(),
     Definition::of::<get_schema::GetSchema>(),
+    Definition::of::<check_request::CheckRequest>(),
     Definition::of::<list_groups::ListGroups>(),
     Definition::of::<get_overview::GetOverview>(),
     Definition::of::<get_guide::GetGuide>(),
@@ -55,6 +57,11 @@ trait Tool: Call {
     }
 
     fn text(&self, bundle: &Bundle) -> Result<String, Refusal>;
+
+    /// Whether an answer is one for which a shell's command exits with 1.
+    fn says_no(_: &str) -> bool {
+        false
+    }
 
     /// The answer in [`ToolFormat::Json`], where openapi-docs-mcp has a shape for it.
     fn json<'b>(&self, _: &'b Bundle) -> Option<Result<Entries<'b>, Refusal>> {
@@ -93,11 +100,18 @@ pub struct Answer {
     /// The same as a tree, in [`ToolFormat::Json`].
     pub structured: Option<serde_json::Value>,
     pub is_error: bool,
+    /// The call worked, and its answer is no.
+    pub says_no: bool,
 }
 
 impl From<Result<String, Refusal>> for Answer {
     fn from(result: Result<String, Refusal>) -> Self {
-        Self { is_error: result.is_err(), text: result.unwrap_or_else(Refusal::into_text), structured: None }
+        Self {
+            is_error: result.is_err(),
+            text: result.unwrap_or_else(Refusal::into_text),
+            structured: None,
+            says_no: false,
+        }
     }
 }
 
@@ -108,9 +122,10 @@ pub fn call(bundle: &Bundle, tool: &str, arguments: Given, format: ToolFormat) -
 }
 
 fn run<T: Tool>(bundle: &Bundle, mut given: Given, format: ToolFormat) -> Answer {
+    let mut says_no = false;
     let answer = T::read(&mut given).and_then(|call| {
         // Prose keeps its lines, so it has not been through `printable` as names have.
-        let text = || call.text(bundle).map(printable_lines);
+        let mut text = || call.text(bundle).map(printable_lines).inspect(|text| says_no = T::says_no(text));
         match format {
             ToolFormat::Text => text().map(Shaped::Text),
             ToolFormat::Json => {
@@ -121,17 +136,17 @@ fn run<T: Tool>(bundle: &Bundle, mut given: Given, format: ToolFormat) -> Answer
     let note = note_on_ignored::<T>(&given);
     let note_in_json = note.clone().map(|note| ("note", Tree::text(note)));
     match answer {
-        Ok(Shaped::Text(text)) => Ok(with_note(text, note)).into(),
+        Ok(Shaped::Text(text)) => Answer { says_no, ..Ok(with_note(text, note)).into() },
         Ok(Shaped::Json(mut entries)) => {
             entries.extend(note_in_json);
             let tree = Tree::Map(entries);
-            Answer { text: tree.clone().pretty(), structured: Some(tree.into_serde()), is_error: false }
+            Answer { text: tree.clone().pretty(), structured: Some(tree.into_serde()), is_error: false, says_no }
         }
         Err(refusal) => {
             let text = with_note(refusal.into_text(), note);
             let json =
                 || Tree::Map([vec![("error", Tree::text(text.clone()))], T::json_hints(bundle)].concat()).into_serde();
-            Answer { structured: (format == ToolFormat::Json).then(json), text, is_error: true }
+            Answer { structured: (format == ToolFormat::Json).then(json), text, is_error: true, says_no }
         }
     }
 }

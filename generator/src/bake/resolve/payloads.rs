@@ -147,10 +147,14 @@ impl<'s> Resolver<'s> {
                     self.document.follow(schema).ok()?.get("properties")?.get(self.packed.source.key(field))
                 });
                 let property = property.map(|property| self.schemas.id(&mut self.records, &[property.id()]));
+                // With no style at all an object goes as JSON, so here the default one has to be kept.
+                let is_object = property.is_some_and(|id| self.records.get(id).types == Types::OBJECT);
+                let is_styled = ["style", "explode"].iter().any(|key| encoding.get(key).is_some());
+                let spread = (is_object && is_styled).then_some(Serialization { style: Style::Form, explode: true });
                 let encoding = Encoding {
                     field,
                     content_type: text_id(encoding, "contentType"),
-                    serialization: self.serialization(encoding, property, Style::Form),
+                    serialization: self.serialization(encoding, property, Style::Form).or(spread),
                 };
                 (encoding.content_type.is_some() || encoding.serialization.is_some()).then_some(encoding)
             };

@@ -1,14 +1,14 @@
 //! Writes a request as a curl command. Spec text enters it only through [`push_word`], as one quoted word.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, utf8_percent_encode};
 
 use crate::request::sample::FILE;
 use crate::request::shell::push_word;
+use crate::request::style::UNRESERVED;
 use crate::request::{Body, Content, Header, Part, Piece, Request};
 
 /// What a form's field name must not hold bare. curl encodes only the value.
-const IN_NAME: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b'[').remove(b']');
+const IN_NAME: &AsciiSet = &UNRESERVED.remove(b'[').remove(b']');
 
 pub(super) fn push_curl(out: &mut String, request: &Request) {
     out.push_str("curl");
@@ -42,9 +42,9 @@ fn push_url(out: &mut String, request: &Request) {
         pieces.iter().any(|piece| matches!(piece, Piece::Text(text) if text.contains(marks)))
     };
     let mut url = request.url.clone();
-    for (name, value) in &request.query {
-        let separator = if has(&url, &['?']) { '&' } else { '?' };
-        url.extend([Piece::Text(format!("{separator}{name}=")), value.clone()]);
+    for pair in &request.query {
+        url.push(Piece::Text(if has(&url, &['?']) { "&" } else { "?" }.into()));
+        url.extend_from_slice(pair);
     }
     // Otherwise curl reads brackets and braces as lists of URLs.
     out.push_str(if has(&url, &['[', '{']) { " -g " } else { " " });
@@ -54,16 +54,20 @@ fn push_url(out: &mut String, request: &Request) {
 fn push_header(out: &mut String, header: &Header) {
     match header {
         Header::Field(name, value) => {
+            // With a colon and nothing after it, curl would send no header.
+            let mark = if *value == [Piece::Text(String::new())] { ";" } else { ": " };
             // A leading `@` would make curl read a file.
-            let name = Piece::Text(format!("{}: ", name.trim_start_matches('@')));
+            let name = Piece::Text(format!("{}{mark}", name.trim_start_matches('@')));
             push_option(out, "-H", &[&[name], &value[..]].concat());
         }
-        Header::Cookie(name, value) => push_option(out, "-b", &[Piece::Text(format!("{name}=")), value.clone()]),
+        Header::Cookie(name, value) => {
+            push_option(out, "-b", &[&[Piece::Text(format!("{name}="))], &value[..]].concat())
+        }
         Header::Login { is_digest } => {
-            let login = [Piece::Variable("API_USER"), Piece::Text(":".into()), Piece::Variable("API_PASSWORD")];
+            let login = [Piece::variable("API_USER"), Piece::Text(":".into()), Piece::variable("API_PASSWORD")];
             push_option(out, if *is_digest { "--digest -u" } else { "-u" }, &login);
         }
-        Header::ClientCertificate => push_option(out, "--cert", &[Piece::Variable("CLIENT_CERT")]),
+        Header::ClientCertificate => push_option(out, "--cert", &[Piece::variable("CLIENT_CERT")]),
     }
 }
 
@@ -71,12 +75,20 @@ fn push_body(out: &mut String, body: &Body) {
     match body {
         Body::Json(Content::Text(json)) => push_text(out, "--json", json.clone()),
         Body::Json(Content::File) => push_text(out, "--json", FILE.to_owned()),
-        Body::Raw { content: Content::Text(json), is_json: true } => push_text(out, "--data-binary", json.clone()),
+        Body::Raw { content: Content::Text(json), is_json: true } if !json.starts_with('@') => {
+            push_text(out, "--data-binary", json.clone())
+        }
         Body::Raw { content: Content::Text(text), .. } => push_text(out, "--data-raw", text.clone()),
         Body::Raw { content: Content::File, .. } => out.extend([" --data-binary ", FILE]),
         Body::Form(pairs) => {
-            for (name, value) in pairs {
-                push_text(out, "--data-urlencode", format!("{}={value}", utf8_percent_encode(name, IN_NAME)));
+            for pair in pairs {
+                let name = utf8_percent_encode(&pair.name, IN_NAME);
+                match &pair.items[..] {
+                    [value] if value == FILE => push_text(out, "--data-urlencode", format!("{name}{FILE}")),
+                    [value] => push_text(out, "--data-urlencode", format!("{name}={value}")),
+                    // curl would encode the separators too.
+                    _ => push_text(out, "-d", format!("{name}={}", pair.encoded(UNRESERVED))),
+                }
             }
         }
         Body::Multipart(parts) => {
@@ -90,7 +102,8 @@ fn push_body(out: &mut String, body: &Body) {
 fn push_part(out: &mut String, part: &Part) {
     let name = part.name.replace('=', "%3D");
     match (&part.content, &part.content_type) {
-        (Content::File, _) => push_text(out, "-F", format!("{name}={FILE}")),
+        (Content::File, Some(content_type)) => push_text(out, "-F", format!("{name}={FILE};type={content_type}")),
+        (Content::File, None) => push_text(out, "-F", format!("{name}={FILE}")),
         (Content::Text(text), None) => push_text(out, "--form-string", format!("{name}={text}")),
         (Content::Text(text), Some(content_type)) => {
             // In quotes, curl reads no `@`, `<` or `;` as its own.

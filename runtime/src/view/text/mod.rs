@@ -17,6 +17,7 @@ mod page;
 mod part;
 mod schema;
 mod search;
+mod verdict;
 
 pub(crate) use self::groups::groups;
 pub(crate) use self::guide::guide;
@@ -25,3 +26,4 @@ pub(crate) use self::overview::overview;
 pub(crate) use self::page::{Draft, Link, Pages, Subject};
 pub(crate) use self::schema::schema;
 pub(crate) use self::search::search;
+pub(crate) use self::verdict::{INVALID, verdict};

@@ -10,7 +10,7 @@ use crate::api::lookup;
 use crate::api::members::fields;
 use crate::model::{Archive, Details, Direction, Operation, OperationId, PayloadId, Role};
 use crate::prose::{Refusal, printable, push_block, push_brief, push_inline, push_remark};
-use crate::request::sample::is_short;
+use crate::request::example::is_short;
 use crate::request::sample_request;
 use crate::store::KeyId;
 use crate::view::Extent;
