@@ -1,6 +1,7 @@
 """`check_request` on right and wrong requests, on vendors' commands, on our own, and on the JSON Schema suite."""
 
 import csv
+import itertools
 import json
 import random
 import re
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 import score_requests
 import sets
-from mcp_stdio import Server, command_for, text_of
+from mcp_stdio import Server, command_for, failed, text_of
 from meaning import Resources
 from support import CORPUS, DIRECTORY, SERVE, SHARED
 
@@ -36,6 +37,17 @@ def test_a_vendors_curl_samples_parse_but_for_the_broken_one() -> None:
     assert len(rows) == 650 and unread == ["oneClicks_create"]
 
 
+def command_of(server: Server, route: str) -> str:
+    """A huge request moves its command to a later page."""
+    for page in itertools.count(1):
+        reply = server.call("get_api", id=route, page=page)
+        assert not failed(reply), f"{route}: {text_of(reply)}"
+        for line in text_of(reply).split("\n"):
+            if line.startswith("curl "):
+                return line
+    raise AssertionError(route)
+
+
 def test_our_own_commands_pass() -> None:
     with (CORPUS / "SOURCES.tsv").open(encoding="utf-8") as sources:
         specs = [CORPUS / row["path"] for row in csv.DictReader(sources, delimiter="\t") if row["operations"]]
@@ -46,15 +58,14 @@ def test_our_own_commands_pass() -> None:
         with Server(command_for(SERVE, spec)) as server:
             routes = list(Resources(server).routes())
             for route in random.Random(2).sample(routes, min(len(routes), 200)):
-                lines = text_of(server.call("get_api", id=route)).split("\n")
-                command = next(line for line in lines if line.startswith("curl "))
-                answers.append(text_of(server.call("check_request", curl=command)))
+                answers.append(text_of(server.call("check_request", curl=command_of(server, route))))
     invalid = [answer for answer in answers if not answer.startswith("valid")]
+    print(f"{len(invalid)} of {len(answers)} are invalid")
     assert len(invalid) <= 0.005 * len(answers), (len(invalid), len(answers), invalid[:20])
 
 
-@pytest.mark.parametrize(("draft", "version"), [("draft4", "3.0.3"), ("draft2020-12", "3.1.0")])
-def test_the_json_schema_suite(draft: str, version: str, tmp_path: Path) -> None:
+@pytest.mark.parametrize(("draft", "version", "let_pass"), [("draft4", "3.0.3", 8), ("draft2020-12", "3.1.0", 37)])
+def test_the_json_schema_suite(draft: str, version: str, let_pass: int, tmp_path: Path) -> None:
     """A valid value passes. An invalid one fails, or else a note says what was let pass."""
     files = sorted((REQUESTS / "json-schema-test-suite/tests" / draft).glob("*.json"))
     groups = [group for file in files for group in json.loads(file.read_text(encoding="utf-8"))]
@@ -78,4 +89,4 @@ def test_the_json_schema_suite(draft: str, version: str, tmp_path: Path) -> None
                     outcomes["let pass"] += 1
                 else:
                     wrong.append((group["description"], test["description"], answer))
-    assert not wrong and outcomes["let pass"] < 0.03 * outcomes["right"], (wrong, outcomes)
+    assert not wrong and outcomes["right"] > 500 and outcomes["let pass"] <= let_pass, (wrong, outcomes)

@@ -32,6 +32,7 @@ paths:
                   oneOf:
                     - {required: [type, lives], properties: {type: {const: cat}, lives: {type: integer}}}
                     - {required: [type, breed], properties: {type: {const: dog}, breed: {type: string}}}
+                    - {required: [type], properties: {type: {enum: [carp, koi]}}}
                 tree: {$ref: '#/components/schemas/Tree'}
   /files/{path}:
     put:
@@ -96,7 +97,7 @@ fn each_fault_comes_with_its_place_and_its_fix() {
             ],
         ),
         (r#"/pets --json '{"pet_name":"Rex","kind":{"type":"dog"}}'"#, &["error body.kind.breed: required", "!lives"]),
-        (r#"/pets --json '{"pet_name":"Rex","kind":{"type":"Cat"}}'"#, &["use `cat`", "!breed"]),
+        (r#"/pets --json '{"pet_name":"Rex","kind":{"type":"Cat","lives":1}}'"#, &["use `cat`", "!breed"]),
         ("-X PUT /files/a -F file=@a -F code=SECRET", &["error body.code: must match"]),
         ("/pets --json '{", &["error curl: a quote is never closed"]),
     ];

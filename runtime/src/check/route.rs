@@ -44,13 +44,19 @@ pub(super) fn find(archive: &Archive, sent: &Sent, findings: &mut Findings) -> V
         return routes;
     }
     let near = nearest_paths(archive, &given);
-    let is_typo = near.first().is_some_and(|&(distance, _)| distance < SEGMENT);
+    let is_typo = near.first().is_some_and(|&(distance, _)| distance < TYPO);
     // A variable may be empty at the end of a path, as that of a folder is for the root.
     let ending_empty = if path.ends_with('/') { best_fits(archive, &format!("{path}-"), method) } else { Vec::new() };
-    for id in ending_empty.into_iter().chain(loose_fits(archive, &url, method)).filter(has_method) {
+    if let Some(id) = ending_empty.into_iter().find(has_method) {
+        return vec![Route { id, variables: Vec::new() }];
+    }
+    for id in loose_fits(archive, &url, method).into_iter().filter(has_method) {
         let route = route(id);
         let mut spanning = route.variables.iter().filter(|(_, value)| value.contains('/'));
         if takes_slashes(archive, id) || (!is_typo && spanning.all(|(name, _)| may_span(name))) {
+            if is_typo {
+                findings.add(Level::Warning, "path", format!("is very like {}, which you may have meant", near[0].1));
+            }
             return vec![route];
         }
     }
@@ -77,6 +83,10 @@ fn routable(url: &str) -> String {
 }
 
 fn variables(key: &str, given: &[&str]) -> Pairs {
+    // Nothing says where one variable ends and the next begins.
+    if key.contains("}{") {
+        return Vec::new();
+    }
     let template = PathTemplate::new(key);
     let own = |fit: Fit<'_, '_>| {
         fit.captures.iter().map(|(name, text)| (name.trim_matches(['+', '*']).to_owned(), (*text).to_owned())).collect()
@@ -129,8 +139,10 @@ fn check_base(archive: &Archive, id: OperationId, url: &str, given: usize, findi
     }
 }
 
-/// What a missing or a surplus segment costs. A misspelt one costs less.
+/// What a missing or a surplus segment costs. Another in its place costs from a third of that to a little more.
 const SEGMENT: f32 = 1.0;
+/// A path this near to the one that was given is the one that was meant.
+const TYPO: f32 = 0.7;
 
 /// The few paths that the fewest changes of a segment lead to, each with that distance.
 fn nearest_paths<'a>(archive: &'a Archive, given: &[&str]) -> Vec<(f32, &'a str)> {
@@ -157,7 +169,7 @@ fn nearest_paths<'a>(archive: &'a Archive, given: &[&str]) -> Vec<(f32, &'a str)
         for own in PathTemplate::new(key).path.split('/').filter(|own| !own.is_empty()) {
             let cost = |at: usize| match Fit::of(own, given[at]) {
                 Some(fit) => fit.captures.len() as f32 * VARIABLE,
-                None => MISSPELT + (1.0 - likenesses[at](own)) * (2.0 * SEGMENT - MISSPELT),
+                None => MISSPELT + (1.0 - likenesses[at](own)) * 0.9 * SEGMENT,
             };
             let costs = costs.entry(own).or_insert_with(|| (0..given.len()).map(cost).collect());
             let mut diagonal = row[0];

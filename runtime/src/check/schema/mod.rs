@@ -41,6 +41,8 @@ struct Fit {
     faults: u32,
     /// It is of another type altogether, or its tag names another variant.
     is_foreign: bool,
+    /// A field has the one value that this schema allows it.
+    has_tag: bool,
     /// Something was let pass unchecked, so that it fits proves nothing.
     is_unsure: bool,
     /// For each field or item, whether a schema has covered it.
@@ -56,6 +58,7 @@ impl Fit {
     fn merge(&mut self, other: &Self) {
         self.add_child(other);
         self.is_foreign |= other.is_foreign;
+        self.has_tag |= other.has_tag;
         for (at, _) in other.covered.iter().enumerate().filter(|(_, is_covered)| **is_covered) {
             self.cover(at);
         }

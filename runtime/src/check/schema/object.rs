@@ -63,7 +63,12 @@ impl<'a> Validator<'a> {
             let mut is_listed = false;
             if let Some(own) = properties.and_then(|properties| properties.get(name)) {
                 is_listed = true;
-                fit.is_foreign |= self.check_field(own, name, value, fit) && is_tag(self.document, own);
+                let is_valid = self.check_field(own, name, value, fit);
+                // Only a variant that is being tried has a use for these.
+                if !self.is_loud && is_tag(self.document, own) {
+                    fit.has_tag |= is_valid;
+                    fit.is_foreign |= !is_valid;
+                }
                 self.warn_of_flags(own, name);
             }
             for &(pattern, own) in &patterns {
@@ -112,11 +117,11 @@ impl<'a> Validator<'a> {
         }
     }
 
-    /// Returns whether the value is foreign to the schema.
+    /// Returns whether the value is valid.
     fn check_field(&mut self, schema: Value<'a>, name: &str, value: &Json, fit: &mut Fit) -> bool {
         let own = self.descend(schema, value, || format!(".{}", clip(name, LONGEST_STEP)));
         fit.add_child(&own);
-        own.is_foreign
+        own.is_valid()
     }
 
     fn warn_of_flags(&mut self, schema: Value<'a>, name: &str) {

@@ -104,7 +104,8 @@ impl<'a> Validator<'a> {
             }
         }
         let covered = |own: &Fit| own.covered.iter().filter(|&&is_covered| is_covered).count();
-        let likeliest = tried.iter().min_by_key(|(_, own)| (own.is_foreign, Reverse(covered(own)), own.faults));
+        let likeliest =
+            tried.iter().min_by_key(|(_, own)| (own.is_foreign, !own.has_tag, Reverse(covered(own)), own.faults));
         let chosen = if valid.is_empty() { likeliest.into_iter().collect() } else { valid };
         if let [(_, own)] = chosen[..]
             && !own.is_valid()
@@ -135,18 +136,25 @@ impl<'a> Validator<'a> {
             });
             return Some(format!("needs {}", sets.collect::<Vec<_>>().join(", or ")));
         }
-        if tried.iter().any(|(_, own)| !own.is_foreign) {
+        if tried.iter().any(|(_, own)| !own.is_foreign && own.has_tag) {
             return None;
         }
         let Some(fields) = value.as_object() else {
+            if tried.iter().any(|(_, own)| !own.is_foreign) {
+                return None;
+            }
             return Some(format!("must be {}; this is {} that is none of them", self.label(schema), kind_of(value)));
         };
         for (name, sent) in fields {
             let schemas: Vec<_> = tried.iter().filter_map(|&(variant, _)| self.field(variant, name)).collect();
+            let count = schemas.len();
+            if count < 2 {
+                continue;
+            }
             let ends = schemas.into_iter().filter_map(|own| self.document.follow(own).ok());
             let tags: Vec<_> =
                 ends.flat_map(|own| own.items_of("enum").chain(own.get("const"))).filter_map(Value::text).collect();
-            if let Some(sent) = sent.as_str().filter(|sent| tags.len() > 1 && !tags.contains(sent)) {
+            if let Some(sent) = sent.as_str().filter(|sent| tags.len() >= count && !tags.contains(sent)) {
                 let right = names::closest(sent, &tags).map(|right| format!("use `{right}`; ")).unwrap_or_default();
                 return Some(format!("{right}`{name}` must be {}", tags.join("|")));
             }
