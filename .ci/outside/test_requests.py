@@ -13,6 +13,7 @@ import score_requests
 import sets
 from mcp_stdio import Server, command_for, failed, text_of
 from meaning import Resources
+from oracle import Oracle
 from support import CORPUS, DIRECTORY, SERVE, SHARED
 
 REQUESTS = SHARED / "requests"
@@ -53,15 +54,20 @@ def test_our_own_commands_pass() -> None:
         specs = [CORPUS / row["path"] for row in csv.DictReader(sources, delimiter="\t") if row["operations"]]
     # Other specs than those that the samples were worked out on.
     specs += random.Random(2).sample(sorted(DIRECTORY.rglob("[!_]*.json")), 300)
-    answers = []
+    invalid, count, opinions = [], 0, Counter[bool]()
     for spec in specs:
+        oracle = Oracle(json.loads(spec.read_bytes()) if spec.is_relative_to(DIRECTORY) else {})
         with Server(command_for(SERVE, spec)) as server:
             routes = list(Resources(server).routes())
             for route in random.Random(2).sample(routes, min(len(routes), 200)):
-                answers.append(text_of(server.call("check_request", curl=command_of(server, route))))
-    invalid = [answer for answer in answers if not answer.startswith("valid")]
-    print(f"{len(invalid)} of {len(answers)} are invalid")
-    assert len(invalid) <= 0.005 * len(answers), (len(invalid), len(answers), invalid[:20])
+                command = command_of(server, route)
+                answer = text_of(server.call("check_request", curl=command))
+                count += 1
+                invalid += [] if answer.startswith("valid") else [answer]
+                opinions.update(oracle.opinions(route, command))
+    print(f"{len(invalid)} of {count} are invalid; the oracle accepts {opinions[True]} and refuses {opinions[False]}")
+    assert len(invalid) <= 0.005 * count, invalid[:20]
+    assert opinions[True] > 1000 and opinions[False] <= 0.005 * opinions.total()
 
 
 @pytest.mark.parametrize(("draft", "version", "let_pass"), [("draft4", "3.0.3", 8), ("draft2020-12", "3.1.0", 37)])

@@ -52,6 +52,7 @@ impl Sample {
             ),
             ("search_api with a method", tool("search_api", json!({ "query": self.query, "method": self.method }))),
             ("search_api for a URL", tool("search_api", json!({ "query": format!("{} {url}", self.method) }))),
+            ("check_request", tool("check_request", json!({ "method": self.method, "url": url }))),
             ("completion", ("completion/complete", completion)),
             ("list_groups", tool("list_groups", json!({}))),
             ("get_overview", tool("get_overview", json!({}))),

@@ -1,11 +1,13 @@
 //! Splits a command line into words, as a POSIX shell would. A variable or a substitution stays as it is written.
 
+use crate::prose::scan::Scan;
+
 const UNCLOSED: &str = "a quote is never closed";
 
 pub(super) fn split(line: &str) -> Result<Vec<String>, String> {
     let mut reader = Reader { rest: line, word: None };
     let mut words = Vec::new();
-    while let Some(c) = reader.next() {
+    while let Some(c) = reader.rest.next_char() {
         match c {
             // What follows is another command, or a redirection.
             '|' | ';' | '>' if reader.word.is_none() => break,
@@ -16,15 +18,15 @@ pub(super) fn split(line: &str) -> Result<Vec<String>, String> {
             // Samples for Windows continue a line so.
             '\\' | '^' | '`' if reader.skip_line_end() => {}
             '\\' => {
-                let escaped = reader.next();
+                let escaped = reader.rest.next_char();
                 reader.word().extend(escaped);
             }
             '\'' => {
-                let text = reader.up_to('\'')?;
+                let text = reader.rest.up_to('\'').ok_or(UNCLOSED)?;
                 reader.word().push_str(text);
             }
             '"' => reader.double_quoted()?,
-            '$' if reader.eat("'") => {
+            '$' if reader.rest.eat("'") => {
                 let text = reader.escaped_up_to_quote()?;
                 reader.word().push_str(&text);
             }
@@ -42,19 +44,9 @@ struct Reader<'l> {
     word: Option<String>,
 }
 
-impl<'l> Reader<'l> {
+impl Reader<'_> {
     fn word(&mut self) -> &mut String {
         self.word.get_or_insert_default()
-    }
-
-    fn next(&mut self) -> Option<char> {
-        let c = self.rest.chars().next()?;
-        self.rest = &self.rest[c.len_utf8()..];
-        Some(c)
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
     }
 
     /// Spaces before it do not show on the page that a sample was copied from.
@@ -63,20 +55,14 @@ impl<'l> Reader<'l> {
         rest.strip_prefix('\n').or(rest.is_empty().then_some(rest)).map(|rest| self.rest = rest).is_some()
     }
 
-    fn up_to(&mut self, end: char) -> Result<&'l str, String> {
-        let (text, rest) = self.rest.split_once(end).ok_or(UNCLOSED)?;
-        self.rest = rest;
-        Ok(text)
-    }
-
     fn double_quoted(&mut self) -> Result<(), String> {
         self.word();
         loop {
-            match self.next().ok_or(UNCLOSED)? {
+            match self.rest.next_char().ok_or(UNCLOSED)? {
                 '"' => return Ok(()),
-                '\\' if self.eat("\n") => {}
+                '\\' if self.rest.eat("\n") => {}
                 '\\' if self.rest.starts_with(['"', '\\', '$', '`']) => {
-                    let escaped = self.next();
+                    let escaped = self.rest.next_char();
                     self.word().extend(escaped);
                 }
                 '$' => self.expansion()?,
@@ -87,14 +73,14 @@ impl<'l> Reader<'l> {
 
     /// After a `$`. Our own commands spell control characters in the first two ways.
     fn expansion(&mut self) -> Result<(), String> {
-        let text = if self.eat("{IFS#??}") {
+        let text = if self.rest.eat("{IFS#??}") {
             "\n".to_owned()
-        } else if self.eat("(printf '") {
+        } else if self.rest.eat("(printf '") {
             let text = self.escaped_up_to_quote()?.replace("%%", "%");
-            self.up_to(')')?;
+            self.rest.up_to(')').ok_or(UNCLOSED)?;
             text
-        } else if self.eat("(") {
-            format!("$({})", self.up_to(')')?.replace(['"', '\\', '\n'], ""))
+        } else if self.rest.eat("(") {
+            format!("$({})", self.rest.up_to(')').ok_or(UNCLOSED)?.replace(['"', '\\', '\n'], ""))
         } else {
             "$".to_owned()
         };
@@ -106,7 +92,7 @@ impl<'l> Reader<'l> {
     fn escaped_up_to_quote(&mut self) -> Result<String, String> {
         let mut bytes = Vec::new();
         loop {
-            let c = match self.next().ok_or(UNCLOSED)? {
+            let c = match self.rest.next_char().ok_or(UNCLOSED)? {
                 '\'' => return Ok(String::from_utf8_lossy(&bytes).into_owned()),
                 '\\' => {
                     if let Some(byte) = self.rest.get(..3).and_then(|digits| u8::from_str_radix(digits, 8).ok()) {
@@ -114,7 +100,7 @@ impl<'l> Reader<'l> {
                         bytes.push(byte);
                         continue;
                     }
-                    match self.next().ok_or(UNCLOSED)? {
+                    match self.rest.next_char().ok_or(UNCLOSED)? {
                         'n' => '\n',
                         'r' => '\r',
                         't' => '\t',

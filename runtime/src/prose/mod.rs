@@ -6,6 +6,7 @@ pub mod markup;
 mod nearest;
 pub(crate) mod order;
 mod refusal;
+pub(crate) mod scan;
 pub mod words;
 
 pub(crate) use self::brief::{clip, opening, push_block, push_brief, push_flat, push_inline, push_remark};

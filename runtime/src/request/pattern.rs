@@ -1,5 +1,7 @@
 //! Makes up a short text that a regular expression matches.
 
+use crate::prose::scan::Scan;
+
 /// What a text is spelled with, wherever the pattern leaves the choice.
 const PREFERRED: &str = "string";
 const OTHERS: &str = "abcdef0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZghijklmnopqrstuvwxyz-_./:+@ ";
@@ -74,28 +76,12 @@ struct Parser<'p> {
 }
 
 impl Parser<'_> {
-    fn next(&mut self) -> Option<char> {
-        let c = self.rest.chars().next()?;
-        self.rest = &self.rest[c.len_utf8()..];
-        Some(c)
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn up_to(&mut self, end: char) -> Option<&str> {
-        let (text, rest) = self.rest.split_once(end)?;
-        self.rest = rest;
-        Some(text)
-    }
-
     /// Reads to the end of a group, and keeps the first alternative that is not empty.
     fn first_alternative(&mut self, depth: usize) -> Option<Vec<Item>> {
         let (mut first, mut items) = (Vec::new(), Vec::new());
         loop {
             let set = |ranges| Atom::Set { ranges, is_negated: false };
-            let atom = match self.next() {
+            let atom = match self.rest.next_char() {
                 None | Some(')') => return Some(if first.is_empty() { items } else { first }),
                 Some('|') => {
                     let done = std::mem::take(&mut items);
@@ -103,9 +89,9 @@ impl Parser<'_> {
                     continue;
                 }
                 Some('^' | '$') => continue,
-                Some('\\') if ["A", "z", "Z", "b"].iter().any(|anchor| self.eat(anchor)) => continue,
-                Some('(') if self.eat("?s)") || self.eat("?i)") => continue,
-                Some('(') if depth < DEEPEST && (self.eat("?:") || !self.rest.starts_with('?')) => {
+                Some('\\') if ["A", "z", "Z", "b"].iter().any(|anchor| self.rest.eat(anchor)) => continue,
+                Some('(') if self.rest.eat("?s)") || self.rest.eat("?i)") => continue,
+                Some('(') if depth < DEEPEST && (self.rest.eat("?:") || !self.rest.starts_with('?')) => {
                     Atom::Group(self.first_alternative(depth + 1)?)
                 }
                 Some('(') => return None,
@@ -122,31 +108,31 @@ impl Parser<'_> {
     fn repeats(&mut self) -> Option<(usize, usize)> {
         let is_counted = self.rest.strip_prefix('{').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         let bounds = if is_counted {
-            let counts = &self.up_to('}')?[1..];
+            let counts = &self.rest.up_to('}')?[1..];
             let (least, most) = counts.split_once(',').unwrap_or((counts, counts));
             let least = least.parse().ok().filter(|least| *least <= LONGEST)?;
             (least, most.trim().parse().unwrap_or(usize::MAX).max(least))
-        } else if self.eat("*") {
+        } else if self.rest.eat("*") {
             (0, usize::MAX)
-        } else if self.eat("+") {
+        } else if self.rest.eat("+") {
             (1, usize::MAX)
-        } else if self.eat("?") {
+        } else if self.rest.eat("?") {
             (0, 1)
         } else {
             return Some((1, 1));
         };
-        self.eat("?");
+        self.rest.eat("?");
         Some(bounds)
     }
 
     fn class(&mut self) -> Option<Atom> {
-        let (is_negated, mut ranges) = (self.eat("^"), Vec::new());
-        while !self.eat("]") {
+        let (is_negated, mut ranges) = (self.rest.eat("^"), Vec::new());
+        while !self.rest.eat("]") {
             let mut member = self.member()?;
             if let [(first, last)] = &mut member[..]
                 && first == last
                 && !self.rest.starts_with("-]")
-                && self.eat("-")
+                && self.rest.eat("-")
             {
                 *last = self.member()?.first()?.0;
             }
@@ -156,7 +142,7 @@ impl Parser<'_> {
     }
 
     fn member(&mut self) -> Option<Vec<(char, char)>> {
-        match self.next()? {
+        match self.rest.next_char()? {
             '\\' => self.escape(),
             c => Some(vec![(c, c)]),
         }
@@ -165,7 +151,7 @@ impl Parser<'_> {
     /// A class is narrowed to some of its members, which is enough to pick one.
     fn escape(&mut self) -> Option<Vec<(char, char)>> {
         let one = |c| vec![(c, c)];
-        Some(match self.next()? {
+        Some(match self.rest.next_char()? {
             'd' => vec![('0', '9')],
             'D' => vec![('a', 'z'), ('A', 'Z')],
             'w' => vec![('a', 'z'), ('A', 'Z'), ('0', '9'), ('_', '_')],
@@ -175,7 +161,7 @@ impl Parser<'_> {
             'n' => one('\n'),
             'r' => one('\r'),
             't' => one('\t'),
-            'p' => match self.up_to('}')? {
+            'p' => match self.rest.up_to('}')? {
                 "{Lu" | "{Upper" => vec![('A', 'Z')],
                 "{N" | "{Nd" | "{Digit" => vec![('0', '9')],
                 name if name.starts_with("{L") || name.starts_with("{A") => vec![('a', 'z')],
