@@ -43,13 +43,13 @@ pub(super) fn find(archive: &Archive, sent: &Sent, findings: &mut Findings) -> V
         findings.add(Level::Error, "method", format!("{key} takes {}", methods.join(" or ")));
         return routes;
     }
-    let near = nearest_paths(archive, &given);
-    let is_typo = near.first().is_some_and(|&(distance, _)| distance < TYPO);
     // A variable may be empty at the end of a path, as that of a folder is for the root.
     let ending_empty = if path.ends_with('/') { best_fits(archive, &format!("{path}-"), method) } else { Vec::new() };
     if let Some(id) = ending_empty.into_iter().find(has_method) {
         return vec![Route { id, variables: Vec::new() }];
     }
+    let near = nearest_paths(archive, &given);
+    let is_typo = near.first().is_some_and(|&(distance, _)| distance < TYPO);
     for id in loose_fits(archive, &url, method).into_iter().filter(has_method) {
         let route = route(id);
         let mut spanning = route.variables.iter().filter(|(_, value)| value.contains('/'));
@@ -106,10 +106,12 @@ fn may_span(name: &str) -> bool {
 
 /// Specs tell apart the operations on one URL by a fragment such as `#X-Amz-Target=Start`, which names a header or a field.
 fn picked_by_fragment(archive: &Archive, sent: &Sent, mut fits: Vec<OperationId>) -> Vec<OperationId> {
+    /// Each operation is held against these fields of a form, and the one that picks it comes early.
+    const MOST_FIELDS: usize = 24;
     if fits.len() > 1 {
         let mut pairs = [sent.pairs(Location::Header), sent.pairs(Location::Query)].concat();
         if let Some(Body::Text(text)) = &sent.body {
-            pairs.extend(form::decode(text).into_iter().take(MOST_SEGMENTS));
+            pairs.extend(form::decode(text).into_iter().take(MOST_FIELDS));
         }
         let closeness = |id: &OperationId| {
             let (name, wanted) = PathTemplate::new(archive.key(archive.row(*id).path)).fragment.split_once('=')?;

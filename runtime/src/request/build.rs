@@ -2,6 +2,7 @@
 
 use percent_encoding::{AsciiSet, utf8_percent_encode};
 
+use super::example::schema_of;
 use super::sample::{Carrier, sample};
 use super::style::{Pair, UNRESERVED, pairs, plain};
 use super::{Body, Header, Piece, Request, body, credentials};
@@ -127,6 +128,11 @@ impl Builder<'_> {
         self.send(location, &pair.name, vec![Piece::Text(text)]);
     }
 
+    /// Sends text that is no name and value, or has them in it already.
+    fn send_in_query(&mut self, text: &str, encoded: &'static AsciiSet) {
+        self.request.query.push(vec![Piece::Text(utf8_percent_encode(text, encoded).to_string())]);
+    }
+
     fn header_unless_sent(&mut self, name: &str, value: &str) {
         let is_sent = |header: &Header| matches!(header, Header::Field(own, _) if own.eq_ignore_ascii_case(name));
         if !self.request.headers.iter().any(is_sent) {
@@ -193,7 +199,7 @@ impl Builder<'_> {
             _ => Carrier::Text,
         };
         let value = sample(archive, &parameter.examples, parameter.schema, carrier).opened();
-        let schema = parameter.schema.map(|id| archive.get(id)).unwrap_or_default();
+        let schema = schema_of(archive, parameter.schema);
         let is_fixed = schema.values.len() == 1 || schema.facet(Facet::Default).is_some();
         let is_made_up = !is_fixed
             && parameter.examples.is_empty()
@@ -238,7 +244,7 @@ impl Builder<'_> {
                         self.send_pair(Location::Query, &pair, false);
                     }
                 }
-                whole => self.request.query.push(vec![Piece::Text(Pair::one("", plain(whole)).encoded(UNRESERVED))]),
+                whole => self.send_in_query(&plain(whole), UNRESERVED),
             },
             Location::Unknown => {}
             location if media_kind.is_some() => {
@@ -247,7 +253,7 @@ impl Builder<'_> {
             // An example may show the query as it is sent.
             Location::Query if matches!(&value, Tree::Text(text) if text.starts_with(&format!("{}=", parameter.name))) =>
             {
-                self.request.query.push(vec![Piece::Text(Pair::one("", plain(value)).encoded(IN_URL))]);
+                self.send_in_query(&plain(value), IN_URL);
             }
             Location::Header => {
                 self.send_pair(Location::Header, &Pair::new(parameter.name, value, parameter.serialization), false);

@@ -4,7 +4,7 @@ mod body;
 mod build;
 mod credentials;
 pub(crate) mod example;
-mod pattern;
+pub(crate) mod pattern;
 pub(crate) mod sample;
 mod scalar;
 pub(crate) mod shell;

@@ -9,10 +9,15 @@ const OTHERS: &str = "abcdef0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZghijklmnopqrstuv
 const LONGEST: usize = 256;
 const DEEPEST: usize = 16;
 
+/// Authors copy the slashes of a JavaScript literal too. Before a `^`, a slash can be nothing else.
+pub(crate) fn without_slashes(pattern: &str) -> &str {
+    let inner = pattern.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
+    inner.filter(|inner| inner.starts_with('^')).unwrap_or(pattern)
+}
+
 /// About `length` characters long, where the pattern allows. Nothing, if it has a look-around or a back-reference.
 pub(super) fn matching(pattern: &str, length: usize) -> Option<String> {
-    let pattern = pattern.strip_prefix("/^").and_then(|rest| rest.strip_suffix('/')).unwrap_or(pattern);
-    let items = Parser { rest: pattern }.first_alternative(0)?;
+    let items = Parser { rest: without_slashes(pattern) }.first_alternative(0)?;
     let (mut shortest, mut text) = (Vec::new(), Vec::new());
     write(&items, &mut 0, &mut shortest)?;
     write(&items, &mut length.saturating_sub(shortest.len()), &mut text)?;

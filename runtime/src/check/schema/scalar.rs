@@ -7,6 +7,7 @@ use super::outline::spelled;
 use super::{Fit, MOST_STEPS, Reading, Validator};
 use crate::check::{Level, names};
 use crate::model::Types;
+use crate::request::pattern::without_slashes;
 use crate::store::{Content, Value};
 
 /// In bytes, compiled. It bounds the time that a pattern takes for each character.
@@ -198,12 +199,10 @@ impl<'a> Validator<'a> {
         if self.steps > MOST_STEPS || differs {
             return None;
         }
-        // Authors copy the slashes of a literal too.
-        let bare = pattern.strip_prefix("/^").and_then(|_| pattern[1..].strip_suffix('/')).unwrap_or(pattern);
         let regex = self
             .patterns
             .entry(pattern)
-            .or_insert_with(|| RegexBuilder::new(bare).size_limit(LARGEST_PATTERN).build().ok());
+            .or_insert_with(|| RegexBuilder::new(without_slashes(pattern)).size_limit(LARGEST_PATTERN).build().ok());
         Some(regex.as_ref()?.is_match(text))
     }
 }
