@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Client, assert_has, serve};
+use crate::support::{Client, Project, assert_has, serve};
 
 const SPEC: &str = r"
 servers: [{url: 'https://pets.example/v1'}]
@@ -143,4 +143,15 @@ fn no_damaged_command_goes_unanswered_or_shows_a_credential() {
             assert_has(&answer, &["valid", "!SECRET"]);
         }
     }
+}
+
+#[test]
+fn a_swagger_list_is_split_at_its_own_separator() {
+    let list = |name, location, format| json!({ "name": name, "in": location, "type": "array", "collectionFormat": format, "items": { "type": "integer" } });
+    let parameters = [list("t", "query", "tsv"), list("P", "header", "pipes"), list("S", "header", "ssv")];
+    let paths = json!({ "/a": { "get": { "parameters": parameters } } });
+    let spec = json!({ "swagger": "2.0", "info": { "title": "T", "version": "1" }, "paths": paths });
+    let project = Project::new().with("api.json", spec.to_string());
+    let request = json!({ "url": "/a?t=1%092", "headers": { "P": "1|2", "S": "1 2" } });
+    assert_eq!(project.serve(&["api.json"]).ask("check_request", request), "valid: GET /a");
 }

@@ -186,7 +186,9 @@ impl<'a> Style<'a> {
     /// That of a parameter, or of a form's encoding.
     pub fn of(holder: Value<'a>, location: Location) -> Self {
         let default = if matches!(location, Location::Path | Location::Header) { "simple" } else { "form" };
-        let name = holder.text_of("style").map_or(default, |name| if name == "cookie" { "form" } else { name });
+        // Swagger 2 has separators that OpenAPI 3 has no style for, or none in that place.
+        let written = holder.text_of("style").or_else(|| holder.text_of("x-collectionFormat"));
+        let name = written.map_or(default, |name| if name == "cookie" { "form" } else { name });
         Self { name, explode: holder.get("explode").map_or(name == "form", Value::is_true) }
     }
 
@@ -201,9 +203,9 @@ impl<'a> Style<'a> {
             "label" => (text.strip_prefix('.').unwrap_or(text), if self.explode { "." } else { "," }),
             "matrix" if self.explode && types.contains(Types::OBJECT) => (text.trim_start_matches(';'), ";"),
             "matrix" => (text.strip_prefix(&named).unwrap_or(text), if self.explode { &*named } else { "," }),
-            "spaceDelimited" => (text, " "),
-            "pipeDelimited" => (text, "|"),
-            "tabDelimited" => (text, "\t"),
+            "spaceDelimited" | "ssv" => (text, " "),
+            "pipeDelimited" | "pipes" => (text, "|"),
+            "tsv" => (text, "\t"),
             _ => (text, ","),
         };
         let whole = || Json::from(text.replace("%2F", "/"));
